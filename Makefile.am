@@ -1,0 +1,34 @@
+# One Makefile for the whole tree. Each folder's local.mk adds its own targets to these lists.
+bin_PROGRAMS =
+pkglibexec_PROGRAMS =
+noinst_PROGRAMS =
+noinst_LIBRARIES =
+check_PROGRAMS =
+check_LIBRARIES =
+EXTRA_PROGRAMS =
+EXTRA_DIST = docs
+BUILT_SOURCES =
+CLEANFILES =
+core_sources =
+unit_tests =
+
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+CORE_INCLUDES = -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
+	-isystem $(VALGRIND_INCLUDEDIR)/..
+AM_CFLAGS = -std=gnu11 $(WARNINGS)
+ARFLAGS = cr
+
+include jitgrind/core/base/local.mk
+include jitgrind/core/model/local.mk
+include jitgrind/core/code/local.mk
+include jitgrind/core/formats/local.mk
+include jitgrind/core/profile/local.mk
+include jitgrind/core/output/local.mk
+include jitgrind/tool/local.mk
+include jitgrind/symbolize/local.mk
+include jitgrind/launch/local.mk
+include jitgrind/agents/local.mk
+include annotate/local.mk
+include examples/local.mk
+include tests/local.mk

@@ -1,0 +1,49 @@
+/* Every event that a profile can count. A run counts a subset, in this order. */
+#ifndef JG_BASE_EVENT_H
+#define JG_BASE_EVENT_H
+
+#include <stdint.h>
+
+enum jg_event {
+    JG_IR,
+    JG_DR,
+    JG_DW,
+    JG_I1MR,
+    JG_D1MR,
+    JG_D1MW,
+    JG_ILMR,
+    JG_DLMR,
+    JG_DLMW,
+    JG_BC,
+    JG_BCM,
+    JG_BI,
+    JG_BIM,
+    JG_BUS_LOCKS,
+    JG_SYSTEM_CALLS,
+    JG_SYSTEM_TIME,
+    JG_SYSTEM_CPU_TIME,
+    JG_CODE_STORES,
+    /* Estimated cycles are not counted: the writer derives them from the other events. */
+    JG_CYCLES,
+    JG_EVENT_COUNT
+};
+
+typedef uint64_t jg_event_set;
+_Static_assert(JG_EVENT_COUNT <= 64, "an event set has one bit for each event");
+
+#define JG_BIT(event) ((jg_event_set)1 << (event))
+
+/* Runs its statement with `event` set to each member of `set`, in order. */
+#define JG_EACH_EVENT(event, set)                                                                  \
+    for (jg_event_set event##_rest = (set), (event);                                               \
+         event##_rest && ((event) = (jg_event_set)__builtin_ctzll(event##_rest), 1);               \
+         event##_rest &= event##_rest - 1)
+
+struct jg_event_name {
+    const char *name;
+    const char *long_name; /* NULL for callgrind's own events, which readers already know */
+};
+
+extern const struct jg_event_name jg_event_names[JG_EVENT_COUNT];
+
+#endif

@@ -1,0 +1,91 @@
+#include "base/sink.h"
+
+#include "base/text.h"
+
+enum {
+    DRAIN_SIZE = 1 << 16
+};
+
+static void drain(struct jg_sink *sink)
+{
+    if (sink->drain && sink->buffer.count)
+        sink->drain(sink->context, sink->buffer.items, sink->buffer.count);
+    sink->buffer.count = 0;
+}
+
+static char *extend(struct jg_sink *sink, size_t size)
+{
+    if (size >= sink->buffer.capacity - sink->buffer.count) {
+        if (sink->drain && sink->buffer.count >= DRAIN_SIZE)
+            drain(sink);
+        JG_RESERVE(&sink->buffer, size + 1);
+    }
+    sink->buffer.count += size;
+    return sink->buffer.items + sink->buffer.count - size;
+}
+
+void jg_put_bytes(struct jg_sink *sink, const void *bytes, size_t size)
+{
+    jg_copy(extend(sink, size), bytes, size);
+}
+
+void jg_put_char(struct jg_sink *sink, char character)
+{
+    *extend(sink, 1) = character;
+}
+
+void jg_put_text(struct jg_sink *sink, const char *text)
+{
+    jg_put_bytes(sink, text, jg_text_length(text));
+}
+
+static inline void put_digits(struct jg_sink *sink, uint64_t value, unsigned base, unsigned width)
+{
+    unsigned digits = 1;
+    for (uint64_t rest = value / base; rest; rest /= base)
+        digits++;
+    digits = JG_MAX(digits, width);
+    for (char *start = extend(sink, digits); digits; value /= base)
+        start[--digits] = "0123456789abcdef"[value % base];
+}
+
+void jg_put_decimal(struct jg_sink *sink, uint64_t value)
+{
+    put_digits(sink, value, 10, 1);
+}
+
+void jg_put_hex(struct jg_sink *sink, uint64_t value, unsigned width)
+{
+    put_digits(sink, value, 16, width);
+}
+
+void jg_put_integer(struct jg_sink *sink, uint64_t value, unsigned size)
+{
+    for (char *next = extend(sink, size); size; size--, value >>= 8)
+        *next++ = (char)value;
+}
+
+void jg_put_printable(struct jg_sink *sink, const char *text)
+{
+    for (; *text; text++) {
+        unsigned char byte = (unsigned char)*text;
+        if (byte < ' ' || byte == 0x7f) {
+            jg_put_text(sink, "\\x");
+            jg_put_hex(sink, byte, 2);
+        } else {
+            jg_put_char(sink, *text);
+        }
+    }
+}
+
+const char *jg_sink_text(struct jg_sink *sink)
+{
+    *extend(sink, 0) = '\0';
+    return sink->buffer.items;
+}
+
+void jg_sink_close(struct jg_sink *sink)
+{
+    drain(sink);
+    JG_VECTOR_FREE(&sink->buffer);
+}

@@ -1,0 +1,37 @@
+/* Buffered output: to a file through a drain function, or into memory without one. */
+#ifndef JG_BASE_SINK_H
+#define JG_BASE_SINK_H
+
+#include <stdint.h>
+
+#include "base/vector.h"
+
+/* A zeroed sink collects in memory. The drain keeps its own record of errors. */
+struct jg_sink {
+    void (*drain)(void *context, const char *bytes, size_t size);
+    void *context;
+    JG_VECTOR(char) buffer;
+};
+
+void jg_put_bytes(struct jg_sink *sink, const void *bytes, size_t size);
+void jg_put_char(struct jg_sink *sink, char character);
+void jg_put_text(struct jg_sink *sink, const char *text);
+void jg_put_decimal(struct jg_sink *sink, uint64_t value);
+
+/* Lower case, without a prefix, padded with zeros to at least `width` digits. */
+void jg_put_hex(struct jg_sink *sink, uint64_t value, unsigned width);
+
+/* A little-endian integer of 1 to 8 bytes. */
+void jg_put_integer(struct jg_sink *sink, uint64_t value, unsigned size);
+
+/* Text from the client, with each control character written as \xNN, so that it can neither end
+ * a line nor steer a terminal. */
+void jg_put_printable(struct jg_sink *sink, const char *text);
+
+/* What a memory sink holds, NUL-terminated; valid until the next put. */
+const char *jg_sink_text(struct jg_sink *sink);
+
+/* Drains what is left and frees the buffer. */
+void jg_sink_close(struct jg_sink *sink);
+
+#endif

@@ -1,0 +1,58 @@
+/* The code image: an ELF file beside the profile with the JIT code that ran and the facts about
+ * each version. docs/formats.md specifies it. */
+#ifndef JG_OUTPUT_IMAGE_H
+#define JG_OUTPUT_IMAGE_H
+
+#include "base/sink.h"
+#include "code/events.h"
+
+enum {
+    JG_FORMAT_VERSION = 1,
+    JG_IMAGE_TEXT_ADDRESS = 0x10000,
+};
+
+/* Bytes that ran, at an offset from the start of their region. */
+struct jg_image_piece {
+    uint64_t offset;
+    uint32_t size;
+    const uint8_t *bytes;
+};
+
+/* One region of one version. Times are instruction counts from the start of the part's process. */
+struct jg_image_region {
+    const char *function; /* as in the profile: name, tier and version number */
+    const char *name;     /* as announced; NULL for unnamed code */
+    const char *tier;     /* or NULL */
+    const char *module;   /* or NULL */
+    uint32_t version;     /* 1 for the first of its name and tier */
+    uint32_t channels;    /* one bit for each enum jg_channel that announced it */
+    uint64_t address;     /* where it was loaded in the client */
+    uint64_t size;
+    uint64_t loaded;
+    uint64_t retired;
+    bool is_retired;
+    const struct jg_line_table *lines; /* sorted by offset; or NULL */
+    /* The image holds the bytes at offsets [image_offset, image_offset + image_size) from
+     * image_address on. A region that never ran has an image_size of 0 and no pieces. */
+    uint64_t image_address;
+    uint64_t image_offset;
+    uint64_t image_size;
+    const struct jg_image_piece *pieces; /* they may overlap; the later one holds */
+    size_t piece_count;
+};
+
+/* A million regions should not need a second copy in memory, so the writer asks for each, as
+ * often as it needs to. Those that ran come in rising order of image_address, from
+ * JG_IMAGE_TEXT_ADDRESS on, and do not overlap. */
+struct jg_image {
+    uint16_t elf_machine; /* EM_X86_64, EM_386 or EM_AARCH64 */
+    uint64_t end_time;
+    size_t region_count;
+    void *context;
+    /* What `region` points to is valid until the next call. */
+    void (*get_region)(void *context, size_t index, struct jg_image_region *region);
+};
+
+void jg_image_write(const struct jg_image *image, struct jg_sink *sink);
+
+#endif

@@ -1,0 +1,1 @@
+AC_DEFUN([JG_CHECK_AGENTS], [])

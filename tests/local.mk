@@ -1,0 +1,30 @@
+# The core again, built natively under the sanitizers, for the unit tests.
+check_LIBRARIES += tests/libcore.a
+tests_libcore_a_SOURCES = $(core_sources) \
+	tests/support/native_host.c tests/support/native_host.h tests/support/unit.h
+tests_libcore_a_CFLAGS = $(UNIT_CFLAGS)
+
+UNIT_CFLAGS = $(AM_CFLAGS) $(SANITIZERS) $(CORE_INCLUDES) -I$(srcdir)/tests/support $(CMOCKA_CFLAGS)
+UNIT_LIBS = tests/libcore.a $(CMOCKA_LIBS)
+
+include tests/unit/core.mk
+include tests/unit/model.mk
+include tests/unit/formats.mk
+
+check_PROGRAMS += $(unit_tests)
+EXTRA_DIST += tests/system
+
+# The system tests use the product as a user does: installed, here under build/stage.
+STAGE = $(abs_builddir)/stage
+stage: all
+	$(AM_V_GEN)$(MAKE) -s install prefix=$(STAGE) >/dev/null
+
+check-unit: $(unit_tests)
+	@for test in $(unit_tests); do ./$$test || exit; done
+
+check-system: stage
+	JITGRIND_PREFIX=$(STAGE) VALGRIND=$(VALGRIND) CC="$(CC)" CXX="$(CXX)" PYTHONDONTWRITEBYTECODE=1 \
+		$(PYTEST) -p no:cacheprovider -q -rs $(srcdir)/tests/system $(PYTEST_FLAGS)
+
+check-local: check-unit check-system
+.PHONY: stage check-unit check-system
