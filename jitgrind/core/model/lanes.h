@@ -1,0 +1,40 @@
+/* Sixteen bytes at once. Each function gives the same result with and without SSE2. */
+#ifndef JG_MODEL_LANES_H
+#define JG_MODEL_LANES_H
+
+#include <stdint.h>
+
+#define JG_INLINE static inline __attribute__((always_inline))
+#define JG_NOINLINE static __attribute__((noinline))
+#define JG_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define JG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+enum {
+    JG_LANES = 16
+};
+
+/* The host's allocator need not align to 16 bytes. */
+typedef int8_t jg_bytes __attribute__((vector_size(16), aligned(8), may_alias));
+
+JG_INLINE jg_bytes jg_bytes_of(uint8_t value)
+{
+    typedef uint32_t words __attribute__((vector_size(16)));
+    uint32_t word = value * 0x01010101U;
+    return (jg_bytes)(words){word, word, word, word};
+}
+
+/* Bit i is the sign of lane i. */
+JG_INLINE unsigned jg_signs(jg_bytes lanes)
+{
+#ifdef __SSE2__
+    typedef char chars __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ia32_pmovmskb128((chars)lanes);
+#else
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    const uint64_t gather = 0x0002040810204081ULL;
+    halves signs = (halves)lanes & 0x8080808080808080ULL;
+    return (unsigned)((signs[0] * gather) >> 56 | (signs[1] * gather) >> 56 << 8);
+#endif
+}
+
+#endif
