@@ -6,18 +6,19 @@ noinst_LIBRARIES =
 check_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =
-EXTRA_DIST = docs
+EXTRA_DIST = bootstrap docs lint.mk packaging
 BUILT_SOURCES =
 CLEANFILES =
 core_sources =
 unit_tests =
 
-WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 CORE_INCLUDES = -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
 	-isystem $(VALGRIND_INCLUDEDIR)/..
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 ARFLAGS = cr
+JOBS = $$(nproc)
 
 include jitgrind/core/base/local.mk
 include jitgrind/core/model/local.mk
@@ -32,3 +33,7 @@ include jitgrind/agents/local.mk
 include annotate/local.mk
 include examples/local.mk
 include tests/local.mk
+
+lint:
+	@$(MAKE) -s -k -j$(JOBS) -Otarget -f Makefile -f $(srcdir)/lint.mk lint-all
+.PHONY: lint

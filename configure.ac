@@ -12,6 +12,10 @@ AM_PROG_AR
 AC_PROG_LN_S
 PKG_PROG_PKG_CONFIG
 
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
 JG_CHECK_VALGRIND
 JG_CHECK_SYMBOLIZE
 JG_CHECK_ANNOTATE

@@ -19,6 +19,8 @@ STAGE = $(abs_builddir)/stage
 stage: all
 	$(AM_V_GEN)$(MAKE) -s install prefix=$(STAGE) >/dev/null
 
+check-programs: $(check_PROGRAMS)
+
 check-unit: $(unit_tests)
 	@for test in $(unit_tests); do ./$$test || exit; done
 
@@ -27,4 +29,4 @@ check-system: stage
 		$(PYTEST) -p no:cacheprovider -q -rs $(srcdir)/tests/system $(PYTEST_FLAGS)
 
 check-local: check-unit check-system
-.PHONY: stage check-unit check-system
+.PHONY: stage check-programs check-unit check-system

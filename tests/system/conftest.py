@@ -1,4 +1,5 @@
 import functools
+import os
 
 import pytest
 from harness import TESTS, compile_client
@@ -14,3 +15,12 @@ def client(tmp_path_factory):
         return compile_client(source, tmp_path_factory.mktemp("client") / source.stem, *flags)
 
     return build
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """With JITGRIND_NO_SKIPS set, as in CI, a test that skips itself has failed."""
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("JITGRIND_NO_SKIPS") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"JITGRIND_NO_SKIPS is set. {report.longrepr[2]}"
