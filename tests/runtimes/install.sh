@@ -1,0 +1,45 @@
+#!/bin/sh
+# Installs what `make check-runtimes` needs beyond the default tests: Debian's packages on the
+# system, and conda-forge's in CACHE, one folder each. What is there already is left alone.
+#
+# Usage: install.sh CACHE
+set -eu
+
+cache=${1:?usage: install.sh CACHE}
+debian_packages="erlang-base gfortran llvm-19-runtime mono-mcs mono-runtime php-cli php8.2-opcache
+    postgresql-15 pypy3 python3-numba r-base-core"
+
+install_debian() {
+    missing=
+    for package in $debian_packages; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get -o DPkg::Lock::Timeout=600 -q update
+    # shellcheck disable=SC2086 # a list of words
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 -qy \
+        --no-install-recommends install $missing
+}
+
+# install_conda FOLDER PACKAGE...
+install_conda() {
+    folder=$cache/$1
+    shift
+    [ ! -e "$folder/.complete" ] || return 0
+    micromamba create -qy -r "$cache/mamba" -p "$folder" --override-channels -c conda-forge "$@"
+    touch "$folder/.complete"
+}
+
+command -v micromamba >/dev/null || {
+    echo "install.sh: micromamba is needed for CPython, Julia, Ruby and .NET" >&2
+    exit 1
+}
+mkdir -p "$cache"
+install_debian
+install_conda cpython 'python=3.13'
+install_conda ruby 'ruby=4.0'
+install_conda dotnet 'dotnet-sdk=10' 'dotnet-runtime=10'
+install_conda julia 'julia=1.12'
