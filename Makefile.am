@@ -16,6 +16,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WER
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 CORE_INCLUDES = -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
 	-isystem $(VALGRIND_INCLUDEDIR)/..
+CLIENT_INCLUDES = -Iinclude -isystem $(VALGRIND_INCLUDEDIR)/..
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 ARFLAGS = cr
 JOBS = $$(nproc)

@@ -22,5 +22,7 @@ JG_CHECK_ANNOTATE
 JG_CHECK_AGENTS
 JG_CHECK_TESTS
 
+# Programs in the tree include the header by the name that it has once installed.
+AC_CONFIG_LINKS([include/valgrind/jitgrind.h:jitgrind/include/jitgrind.h])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -19,8 +19,7 @@ target_of = $(firstword $(foreach name,$(targets),$(if $(filter $1,$($(name)_SOU
 language = $(if $(filter %.c,$1),C,CXX)
 
 # Test clients are in no target: the tests compile them against the installed header.
-loose_CPPFLAGS = -Ilint-include -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
-	-I$(srcdir)/tests/support -isystem $(VALGRIND_INCLUDEDIR)/..
+loose_CPPFLAGS = $(CLIENT_INCLUDES) $(CORE_INCLUDES) -I$(srcdir)/tests/support
 loose_CFLAGS = -std=gnu11
 loose_CXXFLAGS = -std=gnu++17
 flags_of = $(foreach name,$(or $(call target_of,$1),loose),$(foreach kind,CPP $(call language,$1), \
@@ -40,10 +39,7 @@ lint-python:
 lint-shell:
 	@$(call in_source,shellcheck,$(scripts))
 
-lint-include/valgrind/jitgrind.h:
-	@$(MKDIR_P) $(@D) && ln -sf $(abs_srcdir)/jitgrind/include/jitgrind.h $@
-
-$(compiled:%=lint/%): lint/%: lint-include/valgrind/jitgrind.h $(BUILT_SOURCES)
+$(compiled:%=lint/%): lint/%: $(BUILT_SOURCES)
 	@$(if $(filter %.c,$*),$(CC),$(CXX)) -fsyntax-only $(call flags_of,$*) $(srcdir)/$*
 	@$(CLANG_TIDY) --quiet $(srcdir)/$* -- $(call flags_of,$*) -fno-caret-diagnostics
 

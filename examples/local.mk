@@ -1,0 +1,26 @@
+EXTRA_DIST += %D%/minijit/calendar.mini
+
+if HOST_IS_AMD64
+noinst_PROGRAMS += %D%/minijit/minijit
+examples_minijit_minijit_SOURCES = \
+	%D%/minijit/compiler.c %D%/minijit/compiler.h \
+	%D%/minijit/heap.c %D%/minijit/heap.h \
+	%D%/minijit/lexer.c %D%/minijit/lexer.h \
+	%D%/minijit/main.c \
+	%D%/minijit/parser.c %D%/minijit/program.h \
+	%D%/minijit/profiler.c %D%/minijit/profiler.h \
+	%D%/minijit/runtime.c %D%/minijit/runtime.h \
+	%D%/minijit/x86.c %D%/minijit/x86.h
+examples_minijit_minijit_CPPFLAGS = $(CLIENT_INCLUDES)
+
+demo: stage
+	VALGRIND_LIB=$(STAGE)/libexec/jitgrind $(VALGRIND) --tool=jitgrind \
+		--jitgrind-out-file=demo.out examples/minijit/minijit $(srcdir)/examples/minijit/calendar.mini
+	$(STAGE)/bin/jg_annotate --show=Ir,I1mr,Bcm demo.out
+else
+demo:
+	@echo "The example JIT generates x86-64 code, which this machine cannot run." >&2; exit 1
+endif
+
+CLEANFILES += demo.out*
+.PHONY: demo

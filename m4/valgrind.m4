@@ -7,6 +7,7 @@ PKG_CHECK_VAR([VALGRIND_ARCH], [valgrind], [arch])
 PKG_CHECK_VAR([VALGRIND_LOAD_ADDRESS], [valgrind], [valt_load_address])
 PKG_CHECK_VAR([VALGRIND_INCLUDEDIR], [valgrind], [includedir])
 AC_SUBST([VALGRIND], [$VALGRIND_PREFIX/bin/valgrind])
+AM_CONDITIONAL([HOST_IS_AMD64], [test "$VALGRIND_ARCH" = amd64])
 
 # valgrind.pc has no variable for the tool folder.
 AC_MSG_CHECKING([for Valgrind's tool folder])

@@ -25,7 +25,8 @@ check-unit: $(unit_tests)
 	@for test in $(unit_tests); do ./$$test || exit; done
 
 check-system: stage
-	JITGRIND_PREFIX=$(STAGE) VALGRIND=$(VALGRIND) CC="$(CC)" CXX="$(CXX)" PYTHONDONTWRITEBYTECODE=1 \
+	JITGRIND_PREFIX=$(STAGE) JITGRIND_BUILD=$(abs_builddir) VALGRIND=$(VALGRIND) \
+		CC="$(CC)" CXX="$(CXX)" PYTHONDONTWRITEBYTECODE=1 \
 		$(PYTEST) -p no:cacheprovider -q -rs $(srcdir)/tests/system $(PYTEST_FLAGS)
 
 check-local: check-unit check-system

@@ -10,6 +10,7 @@ from profile_reader import Profile
 
 TESTS = Path(__file__).resolve().parent.parent
 PREFIX = Path(os.environ["JITGRIND_PREFIX"])
+BUILD = Path(os.environ.get("JITGRIND_BUILD", PREFIX.parent))
 VALGRIND = os.environ.get("VALGRIND", "valgrind")
 TOOL_FOLDER = PREFIX / "libexec" / "jitgrind"
 TIMEOUT = 300
