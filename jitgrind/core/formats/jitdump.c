@@ -1,0 +1,216 @@
+#include "formats/jitdump.h"
+
+#include "base/text.h"
+#include "formats/range.h"
+
+enum {
+    MAGIC = 0x4a695444,
+    FILE_HEADER_SIZE = 40,
+    RECORD_HEADER_SIZE = 16, /* the file's header also gives its size within so many bytes */
+    FLAG_PROCESSOR_CLOCK = 1,
+    RECORD_LOAD = 0,
+    RECORD_MOVE = 1,
+    RECORD_LINES = 2,
+};
+
+struct waiting_lines {
+    uint64_t address;
+    size_t size;
+    uint8_t body[]; /* what follows the address */
+};
+
+static void skip_record(struct jg_jitdump *dump, const char *problem)
+{
+    if (!dump->has_warned)
+        jg_warn("a jitdump record is skipped, like any other bad record: %s", problem);
+    dump->has_warned = true;
+}
+
+static void give_up(struct jg_jitdump *dump, const char *problem)
+{
+    jg_warn("the jitdump file is not read from byte %llu on: %s",
+            (unsigned long long)(dump->position - dump->partial.buffer.count), problem);
+    dump->is_broken = true;
+}
+
+static uint64_t trusted_time(struct jg_jitdump *dump, uint64_t time)
+{
+    if (dump->has_other_clock || time < dump->settings->start_time)
+        return 0;
+    if (time > dump->latest_time)
+        dump->latest_time = dump->settings->now();
+    return time <= dump->latest_time ? time : 0;
+}
+
+/* The caller releases the result. */
+static struct waiting_lines *take_waiting_lines(struct jg_jitdump *dump, uint64_t address)
+{
+    struct jg_probe probe = jg_table_probe(&dump->waiting_lines, jg_hash_word(address));
+    struct waiting_lines *lines = jg_probe_next(&probe);
+    while (lines && lines->address != address)
+        lines = jg_probe_next(&probe);
+    if (lines)
+        jg_table_remove(&dump->waiting_lines, jg_hash_word(address), lines);
+    return lines;
+}
+
+static void read_lines(struct jg_jitdump *dump, struct jg_cursor body)
+{
+    uint64_t address = jg_cursor_integer(&body, 8);
+    if (body.failed) {
+        skip_record(dump, "it is too short");
+        return;
+    }
+    jg_release(take_waiting_lines(dump, address));
+    struct waiting_lines *lines = jg_reallocate(NULL, sizeof *lines + body.left);
+    lines->address = address;
+    lines->size = body.left;
+    jg_copy(lines->body, body.next, body.left);
+    jg_table_add(&dump->waiting_lines, jg_hash_word(address), lines);
+}
+
+/* Returns NULL if the record has no bytes, has padding on an unknown side of them, or has only
+ * zeros because the producer wrote it before the code. */
+static const uint8_t *code_bytes(struct jg_cursor rest, uint64_t size)
+{
+    for (size_t i = 0; rest.left == size && i < size; i++)
+        if (rest.next[i])
+            return rest.next;
+    return NULL;
+}
+
+static void announce(struct jg_jitdump *dump, struct jg_code_load load)
+{
+    const struct jg_jitdump_settings *settings = dump->settings;
+    struct waiting_lines *lines = take_waiting_lines(dump, load.address);
+    struct jg_line_table table = {0};
+    if (lines)
+        table = jg_jitdump_lines_decode(&dump->lines, jg_cursor_over(lines->body, lines->size),
+                                        &load, settings->line_offset);
+    load.lines = table.row_count ? &table : NULL;
+    settings->listener->load(settings->listener->context, &load);
+    jg_release(lines);
+}
+
+static void read_load(struct jg_jitdump *dump, struct jg_cursor body, uint64_t time)
+{
+    struct jg_code_load load = {.channel = JG_CHANNEL_JITDUMP, .time = trusted_time(dump, time)};
+    jg_cursor_take(&body, 16); /* process, thread, and an address that LLVM leaves 0 */
+    load.address = jg_cursor_integer(&body, 8);
+    load.size = jg_cursor_integer(&body, 8);
+    jg_cursor_take(&body, 8); /* serial number */
+    load.name = jg_cursor_text(&body);
+    load.bytes = code_bytes(body, load.size);
+    if (body.failed)
+        skip_record(dump, "it is too short");
+    else if (!load.size || !*load.name)
+        jg_release(take_waiting_lines(dump, load.address));
+    else if (!jg_is_code_range(load.address, load.size))
+        skip_record(dump, "its range is too large");
+    else if (jg_text_length(load.name) > JG_MAX_NAME_LENGTH)
+        skip_record(dump, "its name is too long");
+    else
+        announce(dump, load);
+}
+
+static void read_move(struct jg_jitdump *dump, struct jg_cursor body, uint64_t time)
+{
+    const struct jg_code_listener *listener = dump->settings->listener;
+    struct jg_code_move move = {.channel = JG_CHANNEL_JITDUMP, .time = trusted_time(dump, time)};
+    jg_cursor_take(&body, 16); /* as in a load */
+    move.from = jg_cursor_integer(&body, 8);
+    move.to = jg_cursor_integer(&body, 8);
+    move.size = jg_cursor_integer(&body, 8);
+    if (body.failed)
+        skip_record(dump, "it is too short");
+    else if (jg_is_code_range(move.from, move.size) && jg_is_code_range(move.to, move.size))
+        listener->move(listener->context, &move);
+    else if (move.size)
+        skip_record(dump, "its range is too large");
+}
+
+static void read_record(struct jg_jitdump *dump, struct jg_cursor record)
+{
+    uint64_t kind = jg_cursor_integer(&record, 4);
+    jg_cursor_take(&record, 4); /* size */
+    uint64_t time = jg_cursor_integer(&record, 8);
+    if (kind == RECORD_LOAD)
+        read_load(dump, record, time);
+    else if (kind == RECORD_MOVE)
+        read_move(dump, record, time);
+    else if (kind == RECORD_LINES)
+        read_lines(dump, record);
+}
+
+static void read_file_header(struct jg_jitdump *dump, struct jg_cursor header)
+{
+    jg_cursor_take(&header, FILE_HEADER_SIZE - 8);
+    uint64_t flags = jg_cursor_integer(&header, 8);
+    if (flags & ~(uint64_t)FLAG_PROCESSOR_CLOCK)
+        jg_warn("the jitdump file has unknown flags (0x%llx)", (unsigned long long)flags);
+    dump->has_other_clock = flags & FLAG_PROCESSOR_CLOCK;
+    dump->has_header = true;
+}
+
+/* The size of the header or record that starts with these bytes, or 0 if parsing stops here. */
+static size_t measure(struct jg_jitdump *dump, const uint8_t *start)
+{
+    struct jg_cursor cursor = jg_cursor_over(start, RECORD_HEADER_SIZE);
+    uint64_t first = jg_cursor_integer(&cursor, 4);
+    uint64_t second = jg_cursor_integer(&cursor, 4);
+    uint64_t size = dump->has_header ? second : jg_cursor_integer(&cursor, 4);
+    if (!first && !second)
+        return 0;
+    if (!dump->has_header && first != MAGIC)
+        give_up(dump, "it does not start with the magic number");
+    else if (!dump->has_header && second != 1 && second != 2)
+        give_up(dump, "its version is neither 1 nor 2");
+    else if (size < (dump->has_header ? RECORD_HEADER_SIZE : FILE_HEADER_SIZE))
+        give_up(dump, "a record is smaller than its header");
+    else if (size > JG_MAX_RECORD_SIZE)
+        give_up(dump, "a record is too large");
+    return dump->is_broken ? 0 : (size_t)size;
+}
+
+/* Moves input to the partial record until that has `size` bytes. Returns whether it has. */
+static bool gather(struct jg_jitdump *dump, struct jg_cursor *input, size_t size)
+{
+    size_t present = dump->partial.buffer.count;
+    size_t taken = present < size ? JG_MIN(size - present, input->left) : 0;
+    jg_put_bytes(&dump->partial, jg_cursor_take(input, taken), taken);
+    dump->position += taken;
+    return present + taken >= size;
+}
+
+bool jg_jitdump_feed(struct jg_jitdump *dump, const uint8_t *bytes, size_t size)
+{
+    struct jg_cursor input = jg_cursor_over(bytes, size);
+    struct jg_sink *partial = &dump->partial;
+    while (!dump->is_broken && gather(dump, &input, RECORD_HEADER_SIZE)) {
+        size_t record_size = measure(dump, (const uint8_t *)partial->buffer.items);
+        if (!record_size) {
+            dump->position -= partial->buffer.count;
+            partial->buffer.count = 0;
+            return false;
+        }
+        if (!gather(dump, &input, record_size))
+            break;
+        struct jg_cursor record = jg_cursor_over(partial->buffer.items, record_size);
+        if (dump->has_header)
+            read_record(dump, record);
+        else
+            read_file_header(dump, record);
+        partial->buffer.count = 0;
+    }
+    return !dump->is_broken;
+}
+
+void jg_jitdump_free(struct jg_jitdump *dump)
+{
+    for (size_t slot = 0; slot < dump->waiting_lines.capacity; slot++)
+        jg_release(dump->waiting_lines.items[slot]);
+    jg_table_free(&dump->waiting_lines);
+    jg_jitdump_lines_free(&dump->lines);
+    jg_sink_close(&dump->partial);
+    *dump = (struct jg_jitdump){.settings = dump->settings};
+}

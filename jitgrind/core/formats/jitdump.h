@@ -1,0 +1,39 @@
+/* An incremental parser of perf's jitdump files. */
+#ifndef JG_FORMATS_JITDUMP_H
+#define JG_FORMATS_JITDUMP_H
+
+#include "base/sink.h"
+#include "base/table.h"
+#include "formats/jitdump_lines.h"
+
+struct jg_jitdump_settings {
+    const struct jg_code_listener *listener;
+    uint64_t line_offset; /* what the producer adds to line addresses, or JG_LINE_OFFSET_AUTO */
+    /* A record's time counts only if it lies between these two, in CLOCK_MONOTONIC ns. */
+    uint64_t start_time;
+    uint64_t (*now)(void);
+};
+
+/* Zero it and set the settings. */
+struct jg_jitdump {
+    const struct jg_jitdump_settings *settings;
+    uint64_t position;      /* in the file, of the next byte that the parser expects */
+    struct jg_sink partial; /* the start of a header or record */
+    bool has_header;
+    bool has_other_clock;
+    bool is_broken;
+    bool has_warned;
+    uint64_t latest_time;          /* the last reading of the clock */
+    struct jg_table waiting_lines; /* line records come before their loads */
+    struct jg_jitdump_lines lines;
+};
+
+/* Reports the records that end in these bytes, which may be cut anywhere. Returns false if it has
+ * stopped early: for good, with a warning, or at zeros where a record should start, which is room
+ * that the producer has yet to fill. */
+bool jg_jitdump_feed(struct jg_jitdump *dump, const uint8_t *bytes, size_t size);
+
+/* Leaves the parser ready for the start of a file. */
+void jg_jitdump_free(struct jg_jitdump *dump);
+
+#endif

@@ -1,0 +1,25 @@
+/* The decoder of those requests of jitgrind.h that describe code. */
+#ifndef JG_FORMATS_REQUESTS_H
+#define JG_FORMATS_REQUESTS_H
+
+#include "formats/memory.h"
+#include "formats/objects.h"
+
+enum {
+    JG_CODE_REQUEST_COUNT = 8
+};
+
+/* Zero it and set the first three fields. */
+struct jg_requests {
+    const struct jg_code_listener *listener;
+    struct jg_objects *objects;
+    jg_memory_view *view;
+    uint16_t errors_reported[JG_CODE_REQUEST_COUNT]; /* a bit for each error */
+};
+
+/* `words` are the request's number and its three arguments. Returns 0 for a request that does not
+ * describe code, 1 for success, or a JITGRIND_ERROR_*. An error changes nothing, and gets a warning
+ * the first time that this kind of request has it. */
+long jg_requests_handle(struct jg_requests *requests, const uint64_t words[4]);
+
+#endif

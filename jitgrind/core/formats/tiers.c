@@ -1,0 +1,86 @@
+#include "formats/tiers.h"
+
+#include "base/text.h"
+
+struct habit {
+    const char *mark;
+    const char *tier;
+};
+
+/* V8 starts a name with the kind of event, and then marks the tier. */
+static const char *const v8_events[] = {"JS:", "LazyCompile:", "Function:", "Script:", "Eval:"};
+
+static const struct habit v8_marks[] = {
+    {"~", "interpreted"},
+    {"^", "baseline"},
+    {"+", "maglev"},
+    {"*", "turbofan"},
+};
+
+static const struct habit prefixes[] = {
+    /* PHP */
+    {"JIT$$", "stub"},
+    {"JIT$", "function"},
+    {"TRACE-", "trace"},
+    /* Ruby */
+    {"[JIT] ", "yjit"},
+    {"[YJIT] ", "yjit"},
+    {"zjit::", "zjit"},
+    /* SpiderMonkey */
+    {"Baseline: ", "baseline"},
+    {"Ion: ", "ion"},
+    /* JavaScriptCore */
+    {"JSC-Baseline: ", "baseline"},
+    {"JSC-DFG: ", "dfg"},
+    {"JSC-FTL: ", "ftl"},
+    /* LuaJIT */
+    {"TRACE_", "trace"},
+};
+
+static const struct habit suffixes[] = {
+    /* .NET */
+    {"[PreJIT]", "prejit"},
+    {"[MinOptJitted]", "minopt"},
+    {"[QuickJitted]", "tier0"},
+    {"[Tier0]", "tier0"},
+    {"[InstrumentedTier]", "tier0-instrumented"},
+    {"[InstrumentedTierOptimized]", "tier1-instrumented"},
+    {"[OptimizedTier1OSR]", "tier1-osr"},
+    {"[OptimizedTier1]", "tier1"},
+    {"[Optimized]", "optimized"},
+    /* WebAssembly in V8 */
+    {"-liftoff", "liftoff"},
+    {"-turbofan", "turbofan"},
+};
+
+static const char *by_prefix(const char *name, const struct habit *habits, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (jg_text_after(name, habits[i].mark))
+            return habits[i].tier;
+    return NULL;
+}
+
+static const char *by_suffix(const char *name)
+{
+    /* Every suffix starts at the name's last bracket or dash, which spares most names the list. */
+    const char *suffix = NULL;
+    for (; *name; name++)
+        if (*name == '[' || *name == '-')
+            suffix = name;
+    for (size_t i = 0; suffix && i < JG_COUNT_OF(suffixes); i++)
+        if (jg_text_equal(suffix, suffixes[i].mark))
+            return suffixes[i].tier;
+    return NULL;
+}
+
+const char *jg_tier_from_name(const char *name)
+{
+    const char *tier = by_prefix(name, prefixes, JG_COUNT_OF(prefixes));
+    for (size_t i = 0; !tier && i < JG_COUNT_OF(v8_events); i++) {
+        const char *rest = jg_text_after(name, v8_events[i]);
+        if (rest)
+            tier = by_prefix(rest, v8_marks, JG_COUNT_OF(v8_marks));
+    }
+    return tier ? tier : by_suffix(name);
+}
