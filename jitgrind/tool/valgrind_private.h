@@ -1,0 +1,32 @@
+/* What the tool uses of Valgrind's core that no installed header declares. `configure` checks that
+ * each of these links. */
+#ifndef JG_TOOL_VALGRIND_PRIVATE_H
+#define JG_TOOL_VALGRIND_PRIVATE_H
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_debuginfo.h"
+
+extern SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
+                              RegWord, RegWord);
+extern SysRes VG_(pread)(Int descriptor, void *buffer, Int count, OffT offset);
+
+/* Moves a descriptor to the range that the client cannot see, and closes it on exec. */
+extern Int VG_(safe_fd)(Int descriptor);
+
+/* The result is valid until the next call. */
+extern void VG_(demangle)(Bool cxx, Bool z_encoding, const HChar *name, const HChar **result);
+
+/* Symbols come sorted by address. On our architectures an address is a single word. */
+extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
+extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address, UInt *size,
+                                       const HChar **name, const HChar ***other_names,
+                                       Bool *is_text, Bool *is_ifunc, Bool *is_global);
+
+/* Safe wherever the thread is outside generated code. */
+extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+
+/* 0 turns the core's own check for changed code off. */
+extern Int VG_(clo_smc_check);
+
+#endif
