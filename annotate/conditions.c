@@ -1,0 +1,142 @@
+#include "conditions.h"
+
+#include <stdlib.h>
+
+#include "support/messages.h"
+#include "support/printable.h"
+
+static char *trim(char *text)
+{
+    text += strspn(text, " ");
+    for (size_t length = strlen(text); length && text[length - 1] == ' ';)
+        text[--length] = '\0';
+    return text;
+}
+
+/* Reads from the right, as a function's name may hold any of the signs. */
+static struct condition parse(struct arena *arena, const char *text)
+{
+    char *copy = arena_copy(arena, text, strlen(text));
+    char *sign = copy + strlen(copy);
+    while (sign > copy && *sign != '<' && *sign != '>')
+        sign--;
+    char *number = sign > copy ? trim(sign + 1) : "";
+    char *end;
+    struct condition condition = {.text = text, .bound = strtold(number, &end)};
+    if (end == number || number + strspn(number, "+-.0123456789") != end || end[*end == '%'])
+        fail("--fail-if: '%s' is not like 'Ir>+2%%', 'main:Dr>+500' or 'Bcm>1000' (quote it, as "
+             "> and < mean something to the shell)",
+             text);
+    condition.is_greater = *sign == '>';
+    condition.is_percent = *end == '%';
+    condition.is_change = condition.is_percent || *number == '+' || *number == '-';
+    *sign = '\0';
+    condition.subject = trim(copy);
+    return condition;
+}
+
+condition_list conditions_parse(struct options *options)
+{
+    condition_list conditions = {0};
+    JG_EACH (text, &options->conditions) {
+        JG_PUSH(&conditions, parse(&options->arena, *text));
+        options->is_diff |= JG_LAST(&conditions).is_change;
+    }
+    return conditions;
+}
+
+static void add_counts_of(const struct job *job, struct condition *condition, const int64_t *cost,
+                          size_t event)
+{
+    int64_t old = job->options.is_diff ? cost[job->profile.events.count + event] : 0;
+    condition->old += old;
+    condition->new += old + cost[event];
+}
+
+static void measure_functions(const struct job *job, struct condition *condition,
+                              const char *pattern, size_t event)
+{
+    bool is_inclusive = job->options.is_inclusive == CHOICE_YES;
+    size_t matches = 0;
+    const struct function *function;
+    EACH_RECORD (function, &job->profile.functions) {
+        if (!name_matches(pattern, function_name(function), function->is_jit))
+            continue;
+        add_counts_of(job, condition,
+                      is_inclusive ? job->graph[function->index].inclusive : function->cost, event);
+        if (matches++ && is_inclusive)
+            fail("--fail-if: '%s' matches several functions, whose inclusive costs may overlap",
+                 pattern);
+    }
+    if (!matches)
+        fail("--fail-if: no function matches '%s'", pattern);
+}
+
+static void evaluate(const struct job *job, struct condition *condition)
+{
+    char *subject = condition->subject;
+    char *colon = profile_event(&job->profile, subject) < 0 ? strrchr(subject, ':') : NULL;
+    size_t event = job_require_event(job, colon ? trim(colon + 1) : subject, "--fail-if");
+    if (colon) {
+        *colon = '\0';
+        measure_functions(job, condition, trim(subject), event);
+    } else {
+        add_counts_of(job, condition, job->profile.totals, event);
+    }
+    /* Multiplying, not dividing, makes any growth from zero exceed every percentage. */
+    long double value = condition->new - (condition->is_change ? condition->old : 0);
+    long double bound = condition->bound;
+    if (condition->is_percent) {
+        value *= 100;
+        bound *= llabs(condition->old);
+    }
+    condition->holds = condition->is_greater ? value > bound : value < bound;
+}
+
+void conditions_evaluate(const struct job *job, condition_list *conditions)
+{
+    JG_EACH (condition, conditions)
+        evaluate(job, condition);
+}
+
+static struct cell change_of(const struct condition *condition)
+{
+    return (struct cell){
+        .type = CELL_CHANGE, .value = condition->new - condition->old, .base = condition->old};
+}
+
+void view_conditions(struct job *job, const condition_list *conditions)
+{
+    struct table table = {.key = "conditions", .title = "Conditions"};
+    table_column(&table, "result", "result");
+    table_column(&table, "count", job->options.is_diff ? "new" : "count");
+    if (job->options.is_diff)
+        table_column(&table, "change", "change");
+    table_column(&table, "condition", "fail if");
+    JG_EACH (condition, conditions) {
+        table_row(&table);
+        table_text(&table, condition->holds ? "FAIL" : "pass");
+        table_count(&table, condition->new);
+        if (job->options.is_diff)
+            table_cell(&table, change_of(condition));
+        table_text(&table, printable(&table.arena, condition->text));
+    }
+    report_add(&job->report, &table);
+}
+
+bool conditions_report(const struct job *job, const condition_list *conditions)
+{
+    bool any_holds = false;
+    struct arena arena = {0};
+    JG_EACH (condition, conditions) {
+        struct cell change = change_of(condition);
+        if (condition->holds && job->options.is_diff)
+            tell("failed: %s: from %s to %s %s", condition->text, with_commas(condition->old).text,
+                 with_commas(condition->new).text, cell_to_text(&arena, &change, true).share);
+        else if (condition->holds)
+            tell("failed: %s: the count is %s", condition->text, with_commas(condition->new).text);
+        any_holds |= condition->holds;
+    }
+    arena_free(&arena);
+    return any_holds;
+}

@@ -1,0 +1,30 @@
+/* The conditions of --fail-if: [FUNCTION:]EVENT, then > or <, then a count, a change with its sign,
+ * or a change in percent. */
+#ifndef ANNOTATE_CONDITIONS_H
+#define ANNOTATE_CONDITIONS_H
+
+#include "job.h"
+
+struct condition {
+    const char *text;
+    char *subject; /* [FUNCTION:]EVENT */
+    bool is_greater, is_change, is_percent;
+    long double bound;
+    int64_t old, new; /* set by conditions_evaluate, as is the next */
+    bool holds;
+};
+
+typedef JG_VECTOR(struct condition) condition_list;
+
+/* Ends the program if one is wrong. A condition on a change turns --diff on. */
+condition_list conditions_parse(struct options *options);
+
+/* Ends the program if an event or function is unknown, so that a typo cannot pass. */
+void conditions_evaluate(const struct job *job, condition_list *conditions);
+
+void view_conditions(struct job *job, const condition_list *conditions);
+
+/* Tells the user of each one that holds, and returns whether there is any. */
+bool conditions_report(const struct job *job, const condition_list *conditions);
+
+#endif

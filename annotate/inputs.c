@@ -1,0 +1,137 @@
+/* From the command line's file names to one profile. */
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "job.h"
+#include "profile/reader.h"
+#include "support/messages.h"
+
+static int open_profile(const char *path)
+{
+    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    if (descriptor < 0)
+        fail("%s: %s", path, strerror(errno));
+    return descriptor;
+}
+
+static const char *newest_profile(struct arena *arena)
+{
+    glob_t found = {0};
+    const char *newest = NULL;
+    int64_t newest_time = INT64_MIN;
+    glob("{jit,call,cache}grind.out*", GLOB_BRACE, NULL, &found);
+    for (size_t index = 0; index < found.gl_pathc; index++) {
+        struct stat status;
+        const char *path = found.gl_pathv[index];
+        if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+            continue;
+        int64_t time = (int64_t)status.st_mtime * 1000000 + status.st_mtim.tv_nsec / 1000;
+        if (time > newest_time && looks_like_profile(open_profile(path))) {
+            newest = arena_copy(arena, path, strlen(path));
+            newest_time = time;
+        }
+    }
+    globfree(&found);
+    if (!newest)
+        fail("no profile was named, and there is no jitgrind.out.* here; see --help");
+    tell("reading %s", newest);
+    return newest;
+}
+
+static bool is_in_includes(struct options *options, const char *path)
+{
+    JG_EACH (folder, &options->includes)
+        if (access(arena_format(&options->arena, "%s/%s", *folder, path), F_OK) == 0)
+            return true;
+    return false;
+}
+
+/* As with the stock annotators, the first name is a profile and source files may follow it. */
+static bool is_source(struct options *options, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return is_in_includes(options, path);
+    return S_ISREG(status.st_mode) && !looks_like_profile(open_profile(path));
+}
+
+static bool is_empty_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && !status.st_size;
+}
+
+static word_list sort_out_files(struct job *job)
+{
+    struct options *options = &job->options;
+    word_list profiles = {0};
+    if (!options->files.count)
+        JG_PUSH(&profiles, newest_profile(&options->arena));
+    JG_EACH (path, &options->files) {
+        bool has_others = profiles.count || path != &JG_LAST(&options->files);
+        /* Callgrind leaves an empty file beside those of its threads. */
+        if (has_others && !options->is_diff && is_empty_file(*path))
+            tell("warning: %s is empty", *path);
+        else if (profiles.count && (!options->is_diff || profiles.count > 1) &&
+                 is_source(options, *path))
+            JG_PUSH(&job->sources, *path);
+        else
+            JG_PUSH(&profiles, *path);
+    }
+    return profiles;
+}
+
+static bool describes_model(const struct name *description)
+{
+    return !jg_text_after(description->raw, "Timerange:") &&
+           !jg_text_after(description->raw, "Trigger:");
+}
+
+/* The tools pad the same description differently. */
+static bool are_equal_but_for_blanks(const char *left, const char *right)
+{
+    for (;; left++, right++) {
+        left += strspn(left, " ");
+        right += strspn(right, " ");
+        if (*left != *right || !*left)
+            return *left == *right;
+    }
+}
+
+static void warn_of_own_model(struct job *job, const struct input *input, const struct input *other)
+{
+    JG_EACH (description, &input->descriptions) {
+        bool is_shared = !describes_model(*description);
+        JG_EACH (counterpart, &other->descriptions)
+            is_shared |= are_equal_but_for_blanks((*description)->raw, (*counterpart)->raw);
+        if (is_shared)
+            continue;
+        JG_PUSH(&job->warnings, arena_format(&job->profile.arena,
+                                             "the runs used different models: only %s has '%s'",
+                                             input->path, (*description)->raw));
+        tell("warning: %s", JG_LAST(&job->warnings));
+    }
+}
+
+void job_read_profiles(struct job *job)
+{
+    struct profile *profile = &job->profile;
+    word_list paths = sort_out_files(job);
+    if (job->options.is_diff && paths.count != 2)
+        fail("a comparison needs two profiles, the old and the new, not %zu", paths.count);
+    JG_EACH (path, &paths) {
+        bool is_baseline = job->options.is_diff && path == paths.items;
+        const char *error = profile_read(profile, open_profile(*path), *path, is_baseline);
+        if (error)
+            fail("%s", error);
+    }
+    profile_finish(profile);
+    for (size_t index = 1; index < profile->inputs.count && !job->warnings.count; index++) {
+        warn_of_own_model(job, profile->inputs.items[0], profile->inputs.items[index]);
+        warn_of_own_model(job, profile->inputs.items[index], profile->inputs.items[0]);
+    }
+    JG_VECTOR_FREE(&paths);
+}

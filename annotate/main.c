@@ -1,0 +1,114 @@
+/* jg_annotate: reads profiles, then prints views of them or exports them. */
+#include <locale.h>
+
+#include "conditions.h"
+#include "output.h"
+#include "support/messages.h"
+#include "views/views.h"
+
+#define KEEP_CODE (KEEP_SITES | KEEP_ADDRESSES)
+
+struct writer {
+    const char *option;
+    void (*write)(struct job *job);
+    unsigned detail;
+    bool can_compare;
+};
+
+static const struct writer views[VIEW_COUNT] = {
+    [VIEW_BRIEF] = {"--brief", view_brief, 0, true},
+    [VIEW_CALLS] = {"--calls", view_calls, KEEP_CALLS, true},
+};
+
+static const struct writer exports[FORMAT_COUNT] = {{0}};
+
+typedef JG_VECTOR(struct writer) plan;
+
+static bool shows_call_graph(const struct options *options)
+{
+    return options->is_inclusive == CHOICE_YES || options->shows_callers || options->shows_callees;
+}
+
+/* What --annotate shows may depend on the files, which are not yet sorted out. */
+static void view_source_if_wanted(struct job *job)
+{
+    if (job->options.annotate == CHOICE_YES || job->sources.count)
+        view_source(job);
+}
+
+static void plan_standard_report(struct options *options, plan *steps)
+{
+    bool needs_sites = shows_call_graph(options) || options->functions.count;
+    if (options->annotate == CHOICE_DEFAULT && options->format == FORMAT_TEXT)
+        options->annotate = CHOICE_YES;
+    JG_PUSH(steps, (struct writer){NULL, view_metadata, 0, true});
+    JG_PUSH(steps, (struct writer){NULL, view_totals, 0, true});
+    JG_PUSH(steps, (struct writer){
+                       NULL, shows_call_graph(options) ? view_call_graph : view_files_and_functions,
+                       0, true});
+    if (options->annotate == CHOICE_YES || options->files.count > 1)
+        JG_PUSH(steps, (struct writer){NULL, view_source_if_wanted,
+                                       needs_sites ? KEEP_SITES : KEEP_LINES, true});
+}
+
+static plan make_plan(struct options *options)
+{
+    plan steps = {0};
+    for (size_t view = 0; view < VIEW_COUNT; view++)
+        if (options->views[view])
+            JG_PUSH(&steps, views[view]);
+    const struct writer *export = &exports[options->format];
+    if (export->write && steps.count)
+        fail("%s cannot be combined with %s", steps.items[0].option, export->option);
+    if (export->write)
+        JG_PUSH(&steps, *export);
+    if (!steps.count)
+        plan_standard_report(options, &steps);
+    return steps;
+}
+
+static struct reading reading_for(const struct options *options, const plan *steps)
+{
+    struct reading reading = {shows_call_graph(options) ? KEEP_CALLS : 0, options->is_diff,
+                              options->merges_versions, options->file_rewrite,
+                              options->function_rewrite};
+    JG_EACH (step, steps) {
+        if (options->is_diff && !step->can_compare)
+            fail("%s shows one run, and cannot compare two", step->option);
+        reading.detail |= step->detail;
+    }
+    return reading;
+}
+
+int main(int count, char **words)
+{
+    /* Static, so that what lives to the end need not be freed a piece at a time. */
+    static struct job job;
+    setlocale(LC_CTYPE, "C.UTF-8");
+    options_parse(&job.options, count, words);
+    condition_list conditions = conditions_parse(&job.options);
+    plan steps = make_plan(&job.options);
+    output_prepare(&job);
+
+    job.profile.reading = reading_for(&job.options, &steps);
+    job_read_profiles(&job);
+    if (job.profile.reading.detail & KEEP_CALLS)
+        job.graph = graph_build(&job.profile);
+    job_select(&job);
+    conditions_evaluate(&job, &conditions);
+
+    output_open(&job);
+    JG_EACH (step, &steps)
+        step->write(&job);
+    if (!exports[job.options.format].write) {
+        if (conditions.count)
+            view_conditions(&job, &conditions);
+        report_finish(&job.report);
+    }
+    output_close(&job);
+
+    bool has_failed = conditions_report(&job, &conditions);
+    JG_VECTOR_FREE(&conditions);
+    JG_VECTOR_FREE(&steps);
+    return has_failed ? STATUS_LIMIT_EXCEEDED : STATUS_SUCCESS;
+}

@@ -1,0 +1,515 @@
+/* The body of a profile: names, positions, costs, calls and jumps. */
+#include "profile/reader.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+
+#include "profile/parser.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MAX_SUM ((uint64_t)1 << MAX_SUM_BITS)
+
+enum name_kind {
+    OBJECT_NAME,
+    FILE_NAME,
+    FUNCTION_NAME
+};
+
+/* What `(12) name` defines. */
+struct numbered_name {
+    struct numbered_key {
+        uint64_t kind, number;
+    } key;
+    const struct name *name;
+    const struct file *file; /* once looked up */
+};
+
+bool parser_fail(struct parser *parser, const char *format, ...)
+{
+    struct arena *arena = &parser->profile->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    parser->error = arena_format(arena, "%s:%llu: %s%s", parser->input->path,
+                                 (unsigned long long)JG_MAX(parser->lines.number, 1), cause,
+                                 parser->lines.is_cut ? " (the file ends inside this line)" : "");
+    return false;
+}
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static bool ends_field(char character)
+{
+    return character == ' ' || character == '\0' || character == '\t';
+}
+
+/* These two return the end of the number, or NULL if there is none or it overflows. */
+static const char *scan_hexadecimal(const char *text, uint64_t *value)
+{
+    const char *start = text;
+    for (*value = 0; isxdigit((unsigned char)*text); text++) {
+        if (*value >> 60)
+            return NULL;
+        *value = *value << 4 | (uint64_t)(is_digit(*text) ? *text - '0' : (*text | ' ') - 'a' + 10);
+    }
+    return text > start ? text : NULL;
+}
+
+static inline const char *scan_number(const char *text, uint64_t *value)
+{
+    if (!is_digit(*text))
+        return NULL;
+    if (text[0] == '0' && (text[1] | ' ') == 'x')
+        return scan_hexadecimal(text + 2, value);
+    uint64_t number = (uint64_t)(*text++ - '0');
+    for (; is_digit(*text); text++)
+        if (__builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, (unsigned)(*text - '0'), &number))
+            return NULL;
+    *value = number;
+    return text;
+}
+
+static bool fail_on_field(struct parser *parser, const char *field, const char *expected)
+{
+    int length = (int)JG_MIN(strcspn(field, " \t"), 40);
+    return parser_fail(parser, "expected %s, found '%.*s'", expected, length, field);
+}
+
+static inline bool account_for(struct parser *parser, uint64_t value)
+{
+    if (value < MAX_SUM && (parser->profile->magnitude += value) < MAX_SUM)
+        return true;
+    return parser_fail(parser, "the counts add up to more than the limit of 2^%d", MAX_SUM_BITS);
+}
+
+bool parser_read_count(struct parser *parser, const char **text, int64_t *count)
+{
+    uint64_t value = 0;
+    const char *end = scan_number(*text, &value);
+    if (!end || !(ends_field(*end) || *end == '/'))
+        return fail_on_field(parser, *text, "a count");
+    *text = skip_blanks(end);
+    *count = (int64_t)value;
+    return account_for(parser, value);
+}
+
+int parser_read_counts(struct parser *parser, const char *text, int64_t *counts)
+{
+    size_t column = 0;
+    for (; *text; column++) {
+        /* cg_diff writes negative counts, and old versions of Cachegrind a dot for none. */
+        bool is_negative = *text == '-';
+        uint64_t value = 0;
+        const char *end = *text == '.' ? text + 1 : scan_number(text + is_negative, &value);
+        if (!end || !ends_field(*end))
+            fail_on_field(parser, text, "a count");
+        else if (column == parser->column_count)
+            parser_fail(parser, "there are more counts than the %zu events", column);
+        if (parser->error || !account_for(parser, value))
+            return -1;
+        counts[column] = is_negative ? -(int64_t)value : (int64_t)value;
+        text = skip_blanks(end);
+    }
+    return (int)column;
+}
+
+/* Updates `position`, to which the fields may be relative. Returns the rest of the line or NULL. */
+static const char *read_position(struct parser *parser, const char *text, uint64_t *position)
+{
+    for (size_t index = 0; index < parser->position_count && *text; index++) {
+        char sign = *text;
+        bool is_relative = sign == '+' || sign == '-' || sign == '*';
+        uint64_t value = 0;
+        const char *end = sign == '*' ? text + 1 : scan_number(text + is_relative, &value);
+        if (!end || !ends_field(*end)) {
+            fail_on_field(parser, text, "a position");
+            return NULL;
+        }
+        uint64_t *field = &position[parser->positions[index]];
+        *field = (is_relative ? *field : 0) + (sign == '-' ? -value : value);
+        text = skip_blanks(end);
+    }
+    return text;
+}
+
+/* Turns the file's columns into a whole cost in the profile's order. */
+static void arrange(const struct parser *parser, const int64_t *counts, size_t count, int64_t *cost)
+{
+    const struct profile *profile = parser->profile;
+    memset(cost, 0, profile->cost_length * sizeof *cost);
+    for (size_t column = 0; column < count; column++) {
+        int event = parser->event_of_column[column];
+        if (event < 0)
+            continue;
+        cost[event] = parser->input->is_baseline ? -counts[column] : counts[column];
+        if (parser->input->is_baseline)
+            cost[profile->events.count + (size_t)event] = counts[column];
+    }
+}
+
+static struct function *current_function(struct parser *parser)
+{
+    if (!parser->function) {
+        parser->function = profile_function(parser->profile, parser->object, parser->function_name);
+        if (!parser->function->file || is_unknown(parser->function->file->name))
+            parser->function->file = parser->function_file;
+    }
+    return parser->function;
+}
+
+static struct site *current_site(struct parser *parser)
+{
+    bool keeps_address = parser->profile->reading.detail & KEEP_ADDRESSES;
+    struct site_key key = {current_function(parser),
+                           parser->object,
+                           keeps_address ? parser->position[POSITION_ADDRESS] : 0,
+                           {parser->file, parser->position[POSITION_LINE]}};
+    return PROFILE_GET(parser->profile, sites, struct site, key);
+}
+
+/* Functions' costs and the totals are summed from the shares once all is read. */
+static void add_self_cost(struct parser *parser, const int64_t *cost, size_t length)
+{
+    struct profile *profile = parser->profile;
+    struct line_key place = {parser->file, parser->position[POSITION_LINE]};
+    if (!parser->share) {
+        struct share_key key = {current_function(parser), parser->file};
+        parser->share = PROFILE_GET(profile, shares, struct share, key);
+        if (!key.function->first_line && key.function->file == key.file)
+            key.function->first_line = place.number;
+    }
+    add_counts(parser->share->cost, cost, length);
+    if (profile->reading.detail & KEEP_LINES) {
+        if (!parser->line || memcmp(&parser->line->key, &place, sizeof place) != 0)
+            parser->line = PROFILE_GET(profile, lines, struct line, place);
+        add_counts(parser->line->cost, cost, length);
+    }
+    if (profile->reading.detail & KEEP_SITES)
+        add_counts(current_site(parser)->cost, cost, length);
+}
+
+static void add_transfer(struct parser *parser, const int64_t *cost, size_t length)
+{
+    struct profile *profile = parser->profile;
+    const struct pending_transfer *pending = &parser->pending;
+    int64_t count = parser->input->is_baseline ? -pending->count : pending->count;
+    if (pending->callee && (profile->reading.detail & KEEP_CALLS)) {
+        struct call_key key = {current_function(parser), pending->callee};
+        struct call *call = PROFILE_GET(profile, calls, struct call, key);
+        call->count += count;
+        add_counts(call->cost, cost, length);
+    }
+    if (!(profile->reading.detail & (pending->callee ? KEEP_SITES : KEEP_ADDRESSES)))
+        return;
+    struct site *site = current_site(parser);
+    struct transfer_key key = {site, pending->callee, pending->target};
+    size_t known = profile->transfers.all.count;
+    struct transfer *transfer = PROFILE_GET(profile, transfers, struct transfer, key);
+    if (profile->transfers.all.count > known) {
+        transfer->next = site->transfers;
+        site->transfers = transfer;
+    }
+    transfer->count += count;
+    if (pending->callee)
+        add_counts(transfer->cost, cost, length);
+}
+
+static bool read_cost_line(struct parser *parser, const char *text)
+{
+    int64_t counts[MAX_EVENTS];
+    int64_t arranged[2 * MAX_EVENTS];
+    text = read_position(parser, text, parser->position);
+    int count = text ? parser_read_counts(parser, text, counts) : -1;
+    if (count < 0)
+        return false;
+    const int64_t *cost = counts;
+    size_t length = (size_t)count;
+    if (parser->needs_arranging) {
+        arrange(parser, counts, length, arranged);
+        cost = arranged;
+        length = parser->profile->cost_length;
+    }
+    bool is_call = parser->pending.is_set && parser->pending.callee;
+    if (parser->pending.is_set)
+        add_transfer(parser, cost, length);
+    parser->pending.is_set = false;
+    if (count && !is_call) {
+        add_counts(parser->sums, counts, (size_t)count);
+        add_self_cost(parser, cost, length);
+    }
+    return true;
+}
+
+/* Reads `name`, `(12) name` or `(12)`. `plain` is the storage for the first form. */
+static struct numbered_name *read_name(struct parser *parser, enum name_kind kind, const char *text,
+                                       struct numbered_name *plain)
+{
+    struct numbered_key key = {kind, 0};
+    const char *end = *text == '(' ? scan_number(text + 1, &key.number) : NULL;
+    if (!end || *end != ')') {
+        *plain = (struct numbered_name){.name = profile_name(parser->profile, text, strlen(text))};
+        return plain;
+    }
+    struct numbered_name *entry =
+        records_get(&parser->numbered_names, &parser->arena, &key, sizeof key, sizeof *entry);
+    const char *name = skip_blanks(end + 1);
+    if (*name || (!entry->name && end[1])) {
+        entry->name = profile_name(parser->profile, name, strlen(name));
+        entry->file = NULL;
+    }
+    if (entry->name)
+        return entry;
+    parser_fail(parser, "the name %.30s is used before it is defined", text);
+    return NULL;
+}
+
+static const struct object *object_named(struct parser *parser, const struct name *name)
+{
+    struct object_key key = {name, parser->input};
+    struct object *object = records_find(&parser->profile->objects, &key, sizeof key);
+    if (object)
+        return object;
+    key.image_of = NULL;
+    object = PROFILE_GET(parser->profile, objects, struct object, key);
+    object->path = name->raw;
+    return object;
+}
+
+static void set_object(struct parser *parser, struct numbered_name *entry)
+{
+    parser->object = object_named(parser, entry->name);
+    parser->function = NULL;
+    parser->share = NULL;
+}
+
+static void set_inlined_file(struct parser *parser, struct numbered_name *entry)
+{
+    if (!entry->file)
+        entry->file = profile_file(parser->profile, entry->name);
+    parser->file = entry->file;
+    parser->share = NULL;
+}
+
+static void set_file(struct parser *parser, struct numbered_name *entry)
+{
+    set_inlined_file(parser, entry);
+    parser->function_file = parser->file;
+}
+
+static void set_function(struct parser *parser, struct numbered_name *entry)
+{
+    parser->function_name = entry->name;
+    parser->file = parser->function_file;
+    parser->function = NULL;
+    parser->share = NULL;
+}
+
+static void set_callee_object(struct parser *parser, struct numbered_name *entry)
+{
+    parser->callee_object = object_named(parser, entry->name);
+}
+
+static void set_callee(struct parser *parser, struct numbered_name *entry)
+{
+    parser->callee_name = entry->name;
+}
+
+static bool read_call(struct parser *parser, const char *text)
+{
+    static const struct function dropped;
+    if (!parser->callee_name)
+        return parser_fail(parser, "a 'calls=' line has no 'cfn=' line before it");
+    const struct object *object = parser->callee_object ? parser->callee_object : parser->object;
+    bool is_kept = parser->profile->reading.detail & (KEEP_CALLS | KEEP_SITES);
+    parser->pending = (struct pending_transfer){
+        .is_set = true,
+        .callee =
+            is_kept ? profile_function(parser->profile, object, parser->callee_name) : &dropped,
+    };
+    parser->callee_object = NULL;
+    return parser_read_count(parser, &text, &parser->pending.count);
+}
+
+static bool read_jump_target(struct parser *parser, const char *text, int64_t count)
+{
+    uint64_t target[POSITION_KINDS];
+    memcpy(target, parser->position, sizeof target);
+    if (!read_position(parser, text, target))
+        return false;
+    parser->pending = (struct pending_transfer){true, NULL, target[POSITION_ADDRESS], count};
+    parser->profile->has_jumps = true;
+    return true;
+}
+
+static bool read_jump(struct parser *parser, const char *text)
+{
+    int64_t count = 0;
+    return parser_read_count(parser, &text, &count) && read_jump_target(parser, text, count);
+}
+
+/* Callgrind writes "jumped/executed". Its specification says "executed jumped". */
+static bool read_conditional_jump(struct parser *parser, const char *text)
+{
+    int64_t first = 0;
+    int64_t second = 0;
+    if (!parser_read_count(parser, &text, &first))
+        return false;
+    bool has_slash = *text == '/';
+    text += has_slash;
+    return parser_read_count(parser, &text, &second) &&
+           read_jump_target(parser, text, has_slash ? first : second);
+}
+
+/* A name with no `set` only matters if it defines a number. Commonest first. */
+static const struct body_key {
+    char key[8];
+    bool (*read)(struct parser *parser, const char *text);
+    enum name_kind kind;
+    void (*set)(struct parser *parser, struct numbered_name *entry);
+} body_keys[] = {
+    {"calls", .read = read_call},
+    {"cfn", .kind = FUNCTION_NAME, .set = set_callee},
+    {"jcnd", .read = read_conditional_jump},
+    {"jump", .read = read_jump},
+    {"fn", .kind = FUNCTION_NAME, .set = set_function},
+    {"fi", .kind = FILE_NAME, .set = set_inlined_file},
+    {"fe", .kind = FILE_NAME, .set = set_inlined_file},
+    {"fl", .kind = FILE_NAME, .set = set_file},
+    {"cfi", .kind = FILE_NAME},
+    {"cob", .kind = OBJECT_NAME, .set = set_callee_object},
+    {"ob", .kind = OBJECT_NAME, .set = set_object},
+    {"cfl", .kind = FILE_NAME},
+    {"jfi", .kind = FILE_NAME},
+    {"jfn", .kind = FUNCTION_NAME},
+    /* Callgrind writes these with --dump-bb and --mangle-names=no. */
+    {"frfn", .kind = FUNCTION_NAME},
+    {"bb", .kind = FILE_NAME},
+    {"ln", .kind = FILE_NAME},
+    {"rec", .kind = FILE_NAME},
+};
+
+static bool read_body_line(struct parser *parser, const char *key, size_t length, const char *value)
+{
+    char padded[sizeof body_keys[0].key] = {0};
+    memcpy(padded, key, JG_MIN(length, sizeof padded));
+    for (const struct body_key *row = body_keys; row < body_keys + JG_COUNT_OF(body_keys); row++) {
+        if (memcmp(row->key, padded, sizeof padded) != 0)
+            continue;
+        if (row->read)
+            return row->read(parser, value);
+        struct numbered_name plain;
+        struct numbered_name *entry = read_name(parser, row->kind, value, &plain);
+        if (entry && row->set)
+            row->set(parser, entry);
+        return entry;
+    }
+    return parser_fail(parser, "'%.40s=' is not part of the Callgrind format", key);
+}
+
+static bool needs_events(struct parser *parser)
+{
+    return parser->column_count || parser_fail(parser, "costs come before any 'events:' line");
+}
+
+static bool read_line(struct parser *parser, char *line, size_t length)
+{
+    if (memchr(line, '\0', length))
+        return parser_fail(parser, "a NUL byte: this is not a profile, or it is UTF-16 or damaged");
+    line += skip_blanks(line) - line;
+    if (is_digit(*line) || *line == '+' || *line == '-' || *line == '*')
+        return needs_events(parser) && read_cost_line(parser, line);
+    if (!*line || *line == '#')
+        return parser_read_comment(parser, line);
+    if (parser->pending.is_set && parser->pending.callee)
+        return parser_fail(parser, "the 'calls=' line before this one has no cost line");
+    char *end = line;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    char separator = *end;
+    if (separator != '=' && separator != ':')
+        return *line == '=' /* Xdebug's separator */ ||
+               parser_fail(parser, "not a line of a Callgrind or Cachegrind file: '%.40s'", line);
+    *end = '\0';
+    const char *value = skip_blanks(end + 1);
+    if (separator == ':')
+        return parser_read_header(parser, line, value);
+    return (*line != 'c' || needs_events(parser)) &&
+           read_body_line(parser, line, (size_t)(end - line), value);
+}
+
+static bool read_lines(struct parser *parser)
+{
+    size_t length;
+    for (char *line; (line = lines_next(&parser->lines, &length));) {
+        size_t mark = parser->lines.number == 1 && jg_text_after(line, BYTE_ORDER_MARK) ? 3 : 0;
+        if (!read_line(parser, line + mark, length - mark))
+            return false;
+    }
+    if (parser->lines.error)
+        return parser_fail(parser, "%s", parser->lines.error);
+    if (!parser->column_count)
+        return parser_fail(parser, parser->lines.number ? "there is no 'events:' line"
+                                                        : "the file is empty");
+    if (parser->pending.is_set && parser->pending.callee)
+        return parser_fail(parser, "the profile is cut off after a 'calls=' line");
+    return parser_finish_part(parser);
+}
+
+static struct input *add_input(struct profile *profile, int descriptor, const char *path)
+{
+    struct input *input = arena_allocate(&profile->arena, sizeof *input);
+    const char *slash = strrchr(path, '/');
+    struct stat status;
+    input->path = path;
+    input->folder = arena_copy(&profile->arena, path, slash ? (size_t)(slash + 1 - path) : 0);
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        input->modified = status.st_mtime;
+    JG_PUSH(&profile->inputs, input);
+    return input;
+}
+
+const char *profile_read(struct profile *profile, int descriptor, const char *path,
+                         bool is_baseline)
+{
+    const struct name *unknown = profile_name(profile, "", 0);
+    struct parser parser = {
+        .profile = profile,
+        .input = add_input(profile, descriptor, path),
+        .lines = lines_open(descriptor),
+        .positions = {POSITION_LINE},
+        .position_count = 1,
+        .function_name = unknown,
+    };
+    parser.input->is_baseline = is_baseline;
+    parser.object = object_named(&parser, unknown);
+    parser.file = parser.function_file = profile_file(profile, unknown);
+    read_lines(&parser);
+    lines_close(&parser.lines);
+    records_free(&parser.numbered_names);
+    arena_free(&parser.arena);
+    return parser.error;
+}
+
+bool looks_like_profile(int descriptor)
+{
+    static const char *const openings[] = {
+        "# callgrind format", "version: ", "creator:", "desc:", "cmd:", "pid:", "part:",
+        "positions:",         "event:",    "events:"};
+    struct lines lines = lines_open(descriptor);
+    bool is_profile = false;
+    size_t length;
+    for (const char *line; !is_profile && (line = lines_next(&lines, &length));) {
+        line = skip_blanks(jg_text_after(line, BYTE_ORDER_MARK) ? line + 3 : line);
+        for (size_t index = 0; index < JG_COUNT_OF(openings); index++)
+            is_profile |= jg_text_after(line, openings[index]) != NULL;
+        if (*line && *line != '#')
+            break;
+    }
+    lines_close(&lines);
+    return is_profile;
+}

@@ -1,0 +1,15 @@
+/* Reads the Callgrind format, of which the Cachegrind format is a subset. */
+#ifndef ANNOTATE_READER_H
+#define ANNOTATE_READER_H
+
+#include "profile/profile.h"
+
+/* Adds a file to the profile; a baseline is the old side of a comparison. Takes over the
+ * descriptor. Returns NULL, or "PATH:LINE: cause", after which the profile is only fit to free. */
+const char *profile_read(struct profile *profile, int descriptor, const char *path,
+                         bool is_baseline);
+
+/* Tells a profile from a source file by its first lines. */
+bool looks_like_profile(int descriptor);
+
+#endif

@@ -1,0 +1,35 @@
+/* Memory that is freed all at once. A zeroed arena is empty. */
+#ifndef ANNOTATE_ARENA_H
+#define ANNOTATE_ARENA_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#include "base/vector.h"
+
+/* As in base/vector.h, but also for a vector that is const. */
+#undef JG_EACH
+#define JG_EACH(item, vector)                                                                      \
+    for (__typeof__(*(vector)->items) *(item) = (vector)->items;                                   \
+         (item) && (item) != (vector)->items + (vector)->count; (item)++)
+
+struct arena {
+    JG_VECTOR(char *) chunks;
+    char *next;
+    size_t left;
+};
+
+/* Returns zeroed memory, aligned for 64-bit integers. */
+void *arena_allocate(struct arena *arena, size_t size);
+
+/* Copies `length` bytes and adds a NUL. */
+char *arena_copy(struct arena *arena, const char *bytes, size_t length);
+
+char *arena_format(struct arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+void arena_free(struct arena *arena);
+
+#endif

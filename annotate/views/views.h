@@ -1,0 +1,37 @@
+/* Each view adds its tables to the job's report. */
+#ifndef ANNOTATE_VIEWS_H
+#define ANNOTATE_VIEWS_H
+
+#include "job.h"
+
+void view_metadata(struct job *job);
+void view_totals(struct job *job);
+void view_brief(struct job *job);
+
+/* The files that pass the thresholds. The caller frees the vector. */
+ranking rank_files(struct job *job);
+void view_files_and_functions(struct job *job);
+void view_source(struct job *job);
+
+/* These need KEEP_CALLS. */
+void view_call_graph(struct job *job);
+void view_calls(struct job *job);
+
+/* The cost to show for calls: NULL for direct recursion, and never more than the callee's
+ * inclusive cost, which Callgrind's sums exceed in a cycle. */
+const int64_t *cost_of_calls(struct job *job, struct call_key call, const int64_t *cost);
+
+void view_misses(struct job *job);
+
+/* These read the code images. */
+void view_jit(struct job *job);
+void view_versions(struct job *job);
+
+/* These need KEEP_SITES and KEEP_ADDRESSES. */
+void view_sizes(struct job *job);
+void view_mix(struct job *job);
+void view_branches(struct job *job);
+void view_blocks(struct job *job);
+void view_machine_code(struct job *job);
+
+#endif
