@@ -33,7 +33,9 @@ include jitgrind/launch/local.mk
 include jitgrind/agents/local.mk
 include annotate/local.mk
 include examples/local.mk
+include examples/llvm/local.mk
 include tests/local.mk
+include tests/runtimes/local.mk
 
 lint:
 	@$(MAKE) -s -k -j$(JOBS) -Otarget -f Makefile -f $(srcdir)/lint.mk lint-all

@@ -41,5 +41,5 @@ mkdir -p "$cache"
 install_debian
 install_conda cpython 'python=3.13'
 install_conda ruby 'ruby=4.0'
-install_conda dotnet 'dotnet-sdk=10' 'dotnet-runtime=10'
+install_conda dotnet 'dotnet-runtime=10'
 install_conda julia 'julia=1.12'

@@ -1,0 +1,221 @@
+#include "runtimes.h"
+
+#include <string.h>
+
+#include "support.h"
+
+#define PERF_MAP "/tmp/perf-%p.map"
+#define JVMTI_AGENT "libjitgrind-jvmti.so"
+
+/* LLVM's jitdump listener, where a runtime has it on, writes under $HOME otherwise. */
+#define LLVM_JITDUMP_FOLDER "JITDUMPDIR={scratch}"
+
+const struct runtime runtimes[] = {
+    {
+        .name = "lli",
+        .programs = "lli lli-[0-9]*",
+        .needs_real_path = true,
+        .switches = {{.variable = LLVM_JITDUMP_FOLDER}},
+    },
+    {
+        .name = "node",
+        .programs = "node nodejs node[0-9]* node-[0-9]*",
+        .flag_variables = "NODE_OPTIONS",
+        .switches =
+            {
+                /* The map is prompt; the jitdump is buffered, but has the lines. */
+                {.arguments = "--perf-basic-prof",
+                 .unless = "--perf?basic?prof* --no*perf?basic?prof",
+                 .leaves = PERF_MAP},
+                {.arguments = "--perf-prof",
+                 .unless = "--perf?prof --no*perf?prof",
+                 .leaves = "jit-%p.dump"},
+                /* Either of them also starts V8's log. */
+                {.arguments = "--no-logfile-per-isolate --logfile=/dev/null",
+                 .unless = "--prof --prof-* --log --log[-_f]*"},
+                {.stable = true, .arguments = "--predictable --hash-seed=1 --random-seed=1"},
+            },
+    },
+    {
+        .name = "java",
+        .programs = "java",
+        .flag_variables = "JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS",
+        .needs_real_path = true,
+        .switches =
+            {
+                {.arguments = "-agentpath:{agent}",
+                 .agent = JVMTI_AGENT,
+                 .unless = "-agentpath:*/" JVMTI_AGENT},
+                {.arguments = "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit",
+                 .without_agent = JVMTI_AGENT,
+                 .unless = "-XX:?DumpPerfMapAtExit",
+                 .leaves = PERF_MAP},
+                /* The compilers and the thread that posts their events must get their turns. */
+                {.tool_option = "--fair-sched=try"},
+                {.stable = true, .arguments = "-Xbatch -XX:-UsePerfData"},
+                {.stable = true, .arguments = "-XX:+UseSerialGC", .unless = "-XX:+Use*GC"},
+            },
+    },
+    {
+        .name = "php",
+        .programs = "php php[0-9]*",
+        .switches =
+            {
+                {.arguments = "-d opcache.enable_cli=1 -d opcache.jit=tracing "
+                              "-d opcache.jit_buffer_size=64M"},
+                /* 0x100 is the GDB interface. The user may choose 0x80, VTune's. */
+                {.arguments = "-d opcache.jit_debug=0x100"},
+                {.variable = "INTEL_JIT_PROFILER64={agent}", .agent = "libjitgrind-vtune.so"},
+            },
+    },
+    {
+        .name = "python",
+        .programs = "python python[0-9] python[0-9].[0-9]*",
+        .flag_variables = "PYTHONPERFSUPPORT PYTHON_PERF_JIT_SUPPORT",
+        .switches =
+            {
+                {.arguments = "-Xperf",
+                 .unless = "perf perf_jit -Xperf* PYTHONPERFSUPPORT PYTHON_PERF_JIT_SUPPORT",
+                 .leaves = PERF_MAP},
+                {.stable = true, .variable = "PYTHONHASHSEED=0"},
+                {.stable = true, .variable = "OPENBLAS_NUM_THREADS=1"},
+            },
+    },
+    {
+        .name = "pypy",
+        .programs = "pypy pypy[0-9]* pypy-c",
+        .switches =
+            {
+                {.variable = "LD_PRELOAD={agent}",
+                 .separator = ":",
+                 .agent = "libjitgrind-pypy.so"},
+                {.variable = "PYPYLOG=jit-backend-addr:/dev/jitgrind"},
+                {.stable = true, .variable = "PYTHONHASHSEED=0"},
+                /* The default follows the size of the host's cache. */
+                {.stable = true, .variable = "PYPY_GC_NURSERY=4MB"},
+            },
+    },
+    {
+        .name = "luajit",
+        .programs = "luajit luajit-[0-9]*",
+        .switches =
+            {
+                {.variable = "LUA_PATH={agents}/?.lua", .separator = ";", .if_unset = ";"},
+                {.arguments = "-ljitgrind", .agent = "jitgrind.lua"},
+            },
+    },
+    {
+        .name = "erlang",
+        .programs = "beam.smp beam.*.smp",
+        .switches =
+            {
+                {.arguments = "-JPperf true", .unless = "-JPperf", .leaves = PERF_MAP},
+                {.unless = "-JPperf", .leaves = "/tmp/jit-%p.dump"},
+                {.stable = true, .arguments = "-S 1:1 -SDcpu 1:1 -SDio 1", .unless = "-S*"},
+                {.stable = true, .arguments = "-sbwt none -sbwtdcpu none -sbwtdio none"},
+            },
+    },
+    {
+        .name = "julia",
+        .programs = "julia julia-debug",
+        .needs_real_path = true,
+        .switches =
+            {
+                {.variable = "ENABLE_GDBLISTENER=1"},
+                {.stable = true, .variable = "JULIA_NUM_THREADS=1,0"},
+                {.stable = true, .variable = "OPENBLAS_NUM_THREADS=1"},
+            },
+    },
+    {
+        .name = "ruby",
+        .programs = "ruby ruby[0-9]*",
+        .flag_variables = "RUBYOPT",
+        .switches =
+            {
+                {.arguments = "--yjit-perf",
+                 .if_in_help = true,
+                 .unless = "--yjit-perf* --zjit* --disable?jit --disable?yjit",
+                 .leaves = PERF_MAP},
+                {.arguments = "--zjit-perf",
+                 .if_in_help = true,
+                 .only_if = "--zjit*",
+                 .unless = "--zjit-perf*",
+                 .leaves = PERF_MAP},
+            },
+    },
+    {
+        .name = "mono",
+        .programs = "mono mono-sgen mono-boehm",
+        .flag_variables = "MONO_ENV_OPTIONS",
+        .switches =
+            {
+                {.arguments = "--jitmap", .unless = "--jitmap", .leaves = PERF_MAP},
+                {.stable = true, .variable = "MONO_GC_PARAMS=major=marksweep"},
+            },
+    },
+    {
+        .name = "dotnet",
+        .programs = "dotnet",
+        .flag_variables = "DOTNET_PerfMapEnabled",
+        .needs_real_path = true,
+        .switches =
+            {
+                /* 3 is the map alone: the jitdump adds no lines. */
+                {.variable = "DOTNET_PerfMapEnabled=3", .leaves = PERF_MAP},
+                {.unless = "DOTNET_PerfMapEnabled", .leaves = "/tmp/perfinfo-%p.map"},
+                {.variable = "DOTNET_PerfMapStubGranularity=2"},
+                {.stable = true, .variable = "DOTNET_TieredCompilation=0"},
+                {.stable = true, .variable = "DOTNET_gcConcurrent=0"},
+            },
+    },
+    {
+        .name = "postgres",
+        .programs = "postgres postmaster",
+        .first_argument = "--single --boot --check --describe-config --help --version -V",
+        .switches =
+            {
+                {.arguments = "-c jit_debugging_support=on"},
+                {.variable = LLVM_JITDUMP_FOLDER},
+            },
+    },
+    {
+        /* R has no native JIT. The row makes the command profile it, and not the script. */
+        .name = "R",
+        .programs = "R",
+        .switches = {{.stable = true, .variable = "OPENBLAS_NUM_THREADS=1"}},
+    },
+    {0},
+};
+
+const struct runtime other_runtime = {
+    .name = "other",
+    .switches =
+        {
+            {.variable = "INTEL_JIT_PROFILER64={agent}", .agent = "libjitgrind-vtune.so"},
+            {.variable = "LD_LIBRARY_PATH={agents}", .separator = ":", .agent = "libopagent.so.1"},
+        },
+};
+
+const struct runtime *runtime_named(const char *name)
+{
+    for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
+        if (strcasecmp(runtime->name, name) == 0)
+            return runtime;
+    return NULL;
+}
+
+const struct runtime *runtime_of_program(const char *file_name)
+{
+    for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
+        if (matches_any(runtime->programs, file_name))
+            return runtime;
+    return NULL;
+}
+
+bool is_wrapper_program(const char *file_name)
+{
+    return matches_any("sh ash bash dash ksh zsh "
+                       "env nice nohup setarch setsid stdbuf taskset time timeout "
+                       "dyn_erl erlexec escript julialauncher Rscript",
+                       file_name);
+}

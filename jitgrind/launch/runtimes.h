@@ -1,0 +1,56 @@
+/* The runtimes that the command knows, and what makes each of them name its code. */
+#ifndef JG_LAUNCH_RUNTIMES_H
+#define JG_LAUNCH_RUNTIMES_H
+
+#include <stdbool.h>
+
+/* One thing to add to a run. In its texts {agent} is the path of `agent`, {agents} their folder
+ * and {scratch} a folder that is removed after the run. Lists have spaces between their items. */
+struct runtime_switch {
+    /* What is added: one of these three. */
+    const char *arguments;   /* before the user's own, so that those win */
+    const char *variable;    /* NAME=VALUE, unless the user has set NAME */
+    const char *tool_option; /* before the user's own */
+
+    /* Makes `variable` a search path: VALUE goes before the user's value, or before `if_unset`. */
+    const char *separator;
+    const char *if_unset;
+
+    /* When it is added. */
+    bool stable;               /* only with --stable */
+    const char *unless;        /* patterns that none of the user's flags may match */
+    const char *only_if;       /* patterns, one of which a flag of the user's must match */
+    const char *agent;         /* must be installed */
+    const char *without_agent; /* must not be installed */
+    bool if_in_help;           /* `arguments` is in the runtime's --help: older ones refuse it */
+
+    const char *leaves; /* a file that this makes the runtime write; %p is the process ID */
+};
+
+enum {
+    MAX_SWITCHES = 10
+};
+
+struct runtime {
+    const char *name;
+    const char *programs;       /* patterns for the file name of its program */
+    const char *flag_variables; /* where else the user can give it flags */
+    const char *first_argument; /* patterns for an argument that must stay the first */
+    bool needs_real_path; /* it reads /proc/self/exe, which Valgrind 3.27 gets wrong for links */
+    struct runtime_switch switches[MAX_SWITCHES];
+};
+
+/* Ends with a row that has no name. */
+extern const struct runtime runtimes[];
+
+/* For any program that no row matches. */
+extern const struct runtime other_runtime;
+
+/* Each returns NULL if there is none. */
+const struct runtime *runtime_named(const char *name);
+const struct runtime *runtime_of_program(const char *file_name);
+
+/* Whether the program is there to start another, as a shell or `env` is. */
+bool is_wrapper_program(const char *file_name);
+
+#endif

@@ -1,0 +1,43 @@
+/* A private scratch folder for one run. Through it the processes that a wrapper script starts
+ * learn the options, and the command learns what they did.
+ *
+ *     jitgrind      a link to the command, for follow.c
+ *     settings      the first process's ID, its working directory, then the options
+ *     leftovers     files to remove
+ *     progress.PID  one for each profiled process: its instructions so far
+ */
+#ifndef JG_LAUNCH_SESSION_H
+#define JG_LAUNCH_SESSION_H
+
+#include <stdint.h>
+
+#include "support.h"
+
+const char *session_parent_folder(void);
+const char *session_create(void);
+
+/* Removes the folder, and the leftovers of each profiled process. */
+void session_destroy(const char *session);
+
+/* Lists of words, by the names above. One that is missing is empty. */
+void session_append(const char *session, const char *name, const struct words *words);
+struct words session_read(const char *session, const char *name);
+
+/* The value for the tool's --progress-file. */
+const char *session_progress_file(const char *session);
+
+/* Records that this process is about to be profiled, and what it will leave behind. */
+void session_enter(const char *session, const struct words *leftovers);
+
+/* The IDs of the profiled processes, in decimal. */
+struct words session_processes(const char *session);
+
+uint64_t session_instructions(const char *session);
+
+/* Makes a path absolute without adding to its % codes. */
+const char *absolute_pattern(const char *folder, const char *pattern);
+
+/* Expands %p, %q{NAME} and %% as Valgrind does for the process `id`. */
+char *expand_pattern(const char *pattern, const char *id);
+
+#endif

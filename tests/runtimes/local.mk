@@ -1,0 +1,13 @@
+EXTRA_DIST += tests/runtimes
+
+# Where the runtimes that Debian does not have are kept, for all builds.
+RUNTIMES_CACHE = $${XDG_CACHE_HOME:-$$HOME/.cache}/jitgrind-runtimes
+
+install-test-runtimes:
+	$(srcdir)/%D%/install.sh "$(RUNTIMES_CACHE)"
+
+check-runtimes: install-test-runtimes
+	JITGRIND_RUNTIMES="$(RUNTIMES_CACHE)" $(MAKE) check-system \
+		PYTEST_FLAGS='-k test_runtimes $(PYTEST_FLAGS)'
+
+.PHONY: install-test-runtimes check-runtimes
