@@ -1,0 +1,89 @@
+"""Runs one command under one Valgrind tool, and takes its CPU time and peak memory."""
+
+import hashlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+GEOMETRY = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
+SIMULATION = ["--cache-sim=yes", "--branch-sim=yes", *GEOMETRY]
+MODES = {
+    "none": ["--tool=none"],
+    "cachegrind": ["--tool=cachegrind", *SIMULATION],
+    "callgrind": ["--tool=callgrind", *SIMULATION],
+    "jitgrind": ["--tool=jitgrind", *SIMULATION],
+    "no-sim": ["--tool=jitgrind", "--cache-sim=no", "--branch-sim=no"],
+    "zen5": ["--tool=jitgrind", "--cpu=zen5"],
+    "instr-off": ["--tool=jitgrind", "--instr-atstart=no"],
+}
+MAX_CPU_SECONDS = 900
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float  # user and system, of the process and its helpers
+    wall_seconds: float
+    peak_bytes: int
+    output_digest: str
+    log: str
+
+
+@dataclass(frozen=True)
+class Bench:
+    valgrind: Path
+    prefix: Path  # where jitgrind is installed
+    folder: Path  # for the built programs
+    repeat: int
+    size: float  # scales the length of every run
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self.size))
+
+    def compare(
+        self, title: str, modes: Sequence[str], command: Command, options: Command = ()
+    ) -> dict[str, Measurement]:
+        """The median of each mode. The modes take turns, so that drift reaches them all."""
+        runs: dict[str, list[Measurement]] = {mode: [] for mode in modes}
+        for _ in range(self.repeat):
+            for mode in modes:
+                runs[mode].append(self._run([*MODES[mode], *options, *command]))
+                print(f"{title}, {mode}: {runs[mode][-1].seconds:.2f} s", file=sys.stderr)
+        if len({run.output_digest for of_mode in runs.values() for run in of_mode}) > 1:
+            sys.exit(f"bench: the output of {title} differs between runs")
+        return {mode: _median(of_mode) for mode, of_mode in runs.items()}
+
+    def _run(self, arguments: Command) -> Measurement:
+        environment = {**os.environ, "PYTHONHASHSEED": "0"}
+        if "--tool=jitgrind" in arguments:
+            environment["VALGRIND_LIB"] = str(self.prefix / "libexec" / "jitgrind")
+        command: Command = ["prlimit", f"--cpu={MAX_CPU_SECONDS}", self.valgrind, *arguments]
+        with tempfile.TemporaryDirectory(dir=self.folder) as name:
+            folder = Path(name)
+            started = time.monotonic()
+            with open(folder / "output", "wb") as output, open(folder / "log", "wb") as errors:
+                child = subprocess.Popen(
+                    command, cwd=folder, env=environment, stdout=output, stderr=errors
+                )
+            _, status, usage = os.wait4(child.pid, 0)
+            wall_seconds = time.monotonic() - started
+            child.returncode = os.waitstatus_to_exitcode(status)
+            Path(f"/tmp/perf-{child.pid}.map").unlink(missing_ok=True)
+            log = (folder / "log").read_text(errors="replace")
+            digest = hashlib.sha256((folder / "output").read_bytes()).hexdigest()
+        if child.returncode:
+            sys.exit(f"{log}bench: status {child.returncode} from {' '.join(map(str, command))}")
+        seconds = usage.ru_utime + usage.ru_stime
+        return Measurement(seconds, wall_seconds, usage.ru_maxrss * 1024, digest, log)
+
+
+def _median(runs: Sequence[Measurement]) -> Measurement:
+    middle = sorted(runs, key=lambda run: run.seconds)[(len(runs) - 1) // 2]
+    return replace(middle, peak_bytes=statistics.median_low(run.peak_bytes for run in runs))

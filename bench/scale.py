@@ -1,0 +1,82 @@
+"""Cases with very much generated code, under jitgrind and under no tool."""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from measure import Bench, Command, Measurement
+from report import Target, megabytes, print_table
+from workloads import build
+
+MODES = ["none", "jitgrind"]
+FEW, MANY = 100_000, 1_000_000
+
+
+@dataclass
+class Scale:
+    bench: Bench
+    rows: list[list[str]] = field(default_factory=list)
+
+    def compare(self, title: str, command: Command, *options: str) -> list[Measurement]:
+        runs = [
+            self.bench.compare(title, [mode], command, options if mode != "none" else ())[mode]
+            for mode in MODES
+        ]
+        times = (f"{run.seconds:.2f}" for run in runs)
+        self.rows.append([title, *times, *(megabytes(run.peak_bytes) for run in runs)])
+        return runs
+
+    def announce(self, case: str, count: int, title: str, *options: str) -> list[Measurement]:
+        count = self.bench.scaled(count)
+        command: Command = [build(self.bench, "announce.c"), case, str(count)]
+        return self.compare(f"{count:,} {title}", command, *options)
+
+
+def functions(scale: Scale) -> Target:
+    none, ours = scale.announce("functions", 200_000, "functions")
+    return Target("many functions: time, jitgrind / none", ours.seconds / none.seconds, 2)
+
+
+def versions(scale: Scale) -> Target:
+    few, many = (scale.announce("versions", count, "versions") for count in (FEW, MANY))
+    none, ours = (after.seconds / before.seconds for before, after in zip(few, many))
+    return Target("ten times the versions: growth of time, against none's", ours, none)
+
+
+def unused(scale: Scale) -> Target:
+    few, many = (scale.announce("unused", n, "versions that never run")[1] for n in (FEW, MANY))
+    each = (many.peak_bytes - few.peak_bytes) / scale.bench.scaled(MANY - FEW)
+    return Target("bytes for a version that never runs", each, 200)
+
+
+def merge(scale: Scale) -> Target:
+    # Valgrind's translation cache grows until it is full. A small one is full in both runs.
+    options = ["--jit-versions=merge", "--num-transtab-sectors=2"]
+    title = "merged versions, small translation cache"
+    few, many = (scale.announce("versions", count, title, *options)[1] for count in (FEW, MANY))
+    growth = many.peak_bytes / few.peak_bytes
+    return Target("ten times the versions, merged: growth of memory", growth, 1.1)
+
+
+def objects(scale: Scale) -> Target:
+    count = scale.bench.scaled(10_000)
+    template = build(scale.bench, "generated.c", "-c")
+    command: Command = [build(scale.bench, "objects.c"), template, str(count)]
+    _, ours = scale.compare(f"{count:,} GDB objects with DWARF", command, "--stats=yes")
+    written = re.search(r"jitgrind: profile written in ([\d,]+) ms", ours.log)
+    if not written:
+        sys.exit("bench: --stats=yes did not say how long the profile took to write")
+    share = int(written[1].replace(",", "")) / 1000 / ours.wall_seconds
+    return Target("GDB objects: share of the run spent writing the profile", share, 0.2)
+
+
+CASES = {case.__name__: case for case in (functions, versions, unused, merge, objects)}
+
+
+def run(bench: Bench, names: Sequence[str]) -> list[Target]:
+    scale = Scale(bench)
+    targets = [CASES[name](scale) for name in names]
+    head = ["case", *(f"{mode}, {unit}" for unit in ("CPU s", "MB") for mode in MODES)]
+    print_table("Much generated code", head, scale.rows)
+    return targets
