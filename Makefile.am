@@ -34,6 +34,7 @@ include jitgrind/agents/local.mk
 include annotate/local.mk
 include examples/local.mk
 include examples/llvm/local.mk
+include bench/local.mk
 include tests/local.mk
 include tests/runtimes/local.mk
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -48,13 +48,14 @@ class Bench:
         return max(1, round(count * self.size))
 
     def compare(
-        self, title: str, modes: Sequence[str], command: Command, options: Command = ()
+        self, title: str, modes: Sequence[str], command: Command, options: Mapping[str, Command]
     ) -> dict[str, Measurement]:
-        """The median of each mode. The modes take turns, so that drift reaches them all."""
+        """The median of each mode, with its further `options`. The modes take turns, so that
+        drift reaches them all."""
         runs: dict[str, list[Measurement]] = {mode: [] for mode in modes}
         for _ in range(self.repeat):
             for mode in modes:
-                runs[mode].append(self._run([*MODES[mode], *options, *command]))
+                runs[mode].append(self._run([*MODES[mode], *options.get(mode, ()), *command]))
                 print(f"{title}, {mode}: {runs[mode][-1].seconds:.2f} s", file=sys.stderr)
         if len({run.output_digest for of_mode in runs.values() for run in of_mode}) > 1:
             sys.exit(f"bench: the output of {title} differs between runs")

@@ -19,10 +19,7 @@ class Scale:
     rows: list[list[str]] = field(default_factory=list)
 
     def compare(self, title: str, command: Command, *options: str) -> list[Measurement]:
-        runs = [
-            self.bench.compare(title, [mode], command, options if mode != "none" else ())[mode]
-            for mode in MODES
-        ]
+        runs = list(self.bench.compare(title, MODES, command, {"jitgrind": options}).values())
         times = (f"{run.seconds:.2f}" for run in runs)
         self.rows.append([title, *times, *(megabytes(run.peak_bytes) for run in runs)])
         return runs

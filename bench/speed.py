@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 from measure import Bench, Measurement
 from report import Target, megabytes, print_table
-from workloads import WORKLOADS
+from workloads import OPTIONS, WORKLOADS
 
 Results = dict[str, dict[str, Measurement]]  # by workload, then mode
 
@@ -63,6 +63,9 @@ def run(bench: Bench, names: Sequence[str], modes: Sequence[str]) -> list[Target
     if not names:
         return []
     commands = {name: WORKLOADS[name](bench) for name in names}
-    results = {name: bench.compare(name, modes, command) for name, command in commands.items()}
+    results = {
+        name: bench.compare(name, modes, command, OPTIONS.get(name, {}))
+        for name, command in commands.items()
+    }
     print_tables(results, modes)
     return list(targets(results, modes))

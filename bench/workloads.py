@@ -1,4 +1,4 @@
-"""Each function builds one workload and returns its command, which takes callgrind about 20 s.
+"""Each function builds one workload and returns its command, which takes callgrind 15 to 40 s.
 A runtime that can name its code does so under every tool."""
 
 import os
@@ -39,25 +39,25 @@ def bzip2(bench: Bench) -> Command:
     weights = [1 / rank for rank in range(1, len(words) + 1)]
     path = bench.folder / "words"
     with path.open("w") as file:
-        for _ in range(bench.scaled(100)):
+        for _ in range(bench.scaled(30)):
             print(*rng.choices(words, weights, k=10000), file=file)
     return [find("bzip2"), "-c", path]
 
 
 def cpython(bench: Bench) -> Command:
-    return [sys.executable, PROGRAMS / "text.py", str(bench.scaled(20))]
+    return [sys.executable, PROGRAMS / "text.py", str(bench.scaled(8))]
 
 
 def luajit(bench: Bench) -> Command:
-    return [find("luajit"), PROGRAMS / "paths.lua", str(bench.scaled(100))]
+    return [find("luajit"), PROGRAMS / "paths.lua", str(bench.scaled(20))]
 
 
 def node(bench: Bench) -> Command:
-    return [find("node"), "--perf-basic-prof", PROGRAMS / "orders.js", str(bench.scaled(60))]
+    return [find("node"), "--perf-basic-prof", PROGRAMS / "orders.js", str(bench.scaled(15))]
 
 
 def calls(bench: Bench) -> Command:
-    return [build(bench, "calls.cc"), str(bench.scaled(700))]
+    return [build(bench, "calls.cc"), str(bench.scaled(500))]
 
 
 def java(bench: Bench) -> Command:
@@ -65,21 +65,25 @@ def java(bench: Bench) -> Command:
     # Valgrind runs one thread at a time. Without -Xbatch, luck decides when methods get compiled.
     options = ["-Xbatch", "-XX:+UseSerialGC", "-Xmx64m", "-cp", str(bench.folder)]
     perf_map = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DumpPerfMapAtExit"]
-    return [find("java"), *options, *perf_map, "Index", str(bench.scaled(30))]
+    return [find("java"), *options, *perf_map, "Index", str(bench.scaled(10))]
 
 
 def lli(bench: Bench) -> Command:
     bitcode = bench.folder / "distance.bc"
     options = ["-O2", "-gdwarf-4", "-c", "-emit-llvm", "-o", str(bitcode)]
     subprocess.run([find("clang-14", "clang"), *options, PROGRAMS / "distance.c"], check=True)
-    return [find("lli-14", "lli"), bitcode, str(bench.scaled(800))]
+    return [find("lli-14", "lli"), bitcode, str(bench.scaled(500))]
 
 
 def join(bench: Bench) -> Command:
-    return [build(bench, "join.c"), str(bench.scaled(20000))]
+    return [build(bench, "join.c"), str(bench.scaled(8000))]
 
 
 WORKLOADS = {
     workload.__name__: workload
     for workload in (bzip2, cpython, luajit, node, calls, java, lli, join)
 }
+
+# The JVM resumes from faults in its compiled code, and crashes unless the peers keep the PC exact.
+EXACT_PC = ["--px-default=unwindregs-at-mem-access", "--px-file-backed=sp-at-mem-access"]
+OPTIONS = {"java": {"cachegrind": EXACT_PC, "callgrind": EXACT_PC}}
