@@ -43,11 +43,11 @@ static void consider_symbol(const char *name, struct symbol symbol)
 static void scan_object(const DebugInfo *info, Addr object)
 {
     for (Int i = 0, count = VG_(DebugInfo_syms_howmany)(info); i < count; i++) {
-        SymAVMAs addresses;
+        struct symbol symbol = {.object = object};
         const HChar *name;
         const HChar **aliases;
-        VG_(DebugInfo_syms_getidx)(info, i, &addresses, NULL, &name, &aliases, NULL, NULL, NULL);
-        struct symbol symbol = {object, addresses.main};
+        VG_(DebugInfo_syms_getidx)
+        (info, i, &symbol.address, NULL, &name, &aliases, NULL, NULL, NULL);
         consider_symbol(name, symbol);
         for (; aliases && *aliases; aliases++)
             consider_symbol(*aliases, symbol);

@@ -205,7 +205,7 @@ const char *jg_elf_read(struct jg_elf *elf, const uint8_t *bytes, size_t size, u
             table = section;
         else if (section.type == JG_ELF_EXTENDED_INDICES)
             extended_indices = contents_of(&reader, section);
-        else if (!section.address)
+        else if (!(section.flags & JG_ELF_ALLOCATED))
             elf->has_lines |= jg_text_equal(string_at(names, section.name), ".debug_line");
     }
     problem = table.type ? read_symbols(elf, &reader, table, extended_indices) : NULL;

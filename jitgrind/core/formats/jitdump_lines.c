@@ -54,6 +54,7 @@ static bool read_entries(struct jg_jitdump_lines *lines, struct jg_cursor record
         if (record.failed)
             return false;
         entry.file_length = (size_t)((const char *)record.next - entry.file) - 1;
+        entry.padding = i + 1 == count ? JG_MIN(record.left, MAX_PADDING) : 0;
         if (is_nearby(entry.offset, load))
             JG_PUSH(&lines->entries, entry);
     }
@@ -117,11 +118,11 @@ static const char *end_of_script(const char *name)
     return found;
 }
 
-static bool has_same_tail(const char *script, const struct jg_jitdump_entry *entry)
+static bool has_same_tail(const char *script, const char *damaged, size_t length)
 {
-    return entry->file_length <= DAMAGED_BYTES ||
-           jg_bytes_equal(script + DAMAGED_BYTES, entry->file + DAMAGED_BYTES,
-                          entry->file_length - DAMAGED_BYTES);
+    return !damaged[length] && (length <= DAMAGED_BYTES ||
+                                jg_bytes_equal(script + DAMAGED_BYTES, damaged + DAMAGED_BYTES,
+                                               length - DAMAGED_BYTES));
 }
 
 static const char *remember_script(struct jg_jitdump_lines *lines, const char *start, size_t length)
@@ -143,18 +144,18 @@ static void forget_scripts(struct jg_jitdump_lines *lines)
 }
 
 /* The intact name is in the name of this function or, for inlined code, of an earlier one. */
-static const char *repair_name(struct jg_jitdump_lines *lines, const struct jg_jitdump_entry *entry,
+static const char *repair_name(struct jg_jitdump_lines *lines, const char *damaged, size_t length,
                                const char *function)
 {
     const char *end = end_of_script(function);
-    if (end && (size_t)(end - function) > entry->file_length) {
-        const char *own = end - entry->file_length;
-        if (own[-1] == ' ' && has_same_tail(own, entry))
-            return remember_script(lines, own, entry->file_length);
+    if (end && length && (size_t)(end - function) > length) {
+        const char *own = end - length;
+        if (own[-1] == ' ' && has_same_tail(own, damaged, length))
+            return remember_script(lines, own, length);
     }
-    for (size_t i = lines->scripts.count; i-- && entry->file_length > DAMAGED_BYTES;) {
+    for (size_t i = lines->scripts.count; i-- && length > DAMAGED_BYTES;) {
         const char *script = lines->scripts.items[i];
-        if (jg_text_length(script) == entry->file_length && has_same_tail(script, entry))
+        if (jg_text_length(script) == length && has_same_tail(script, damaged, length))
             return script;
     }
     return NULL;
@@ -164,9 +165,16 @@ static const char *repair_name(struct jg_jitdump_lines *lines, const struct jg_j
 static const char *file_of(struct jg_jitdump_lines *lines, const struct jg_jitdump_entry *entry,
                            const char *function)
 {
-    if (!entry->file_length || entry->file_length > JG_MAX_NAME_LENGTH)
+    if (entry->file_length > JG_MAX_NAME_LENGTH)
         return NULL;
-    return lines->has_damaged_names ? repair_name(lines, entry, function) : entry->file;
+    /* The garbage starts with a pointer, so in a longer name it always has a NUL. */
+    bool is_damaged = looks_damaged(entry);
+    if (!is_damaged && entry->file_length >= sizeof(uint64_t))
+        return entry->file;
+    const char *name = NULL;
+    for (size_t extra = 0; !name && extra <= entry->padding; extra++)
+        name = repair_name(lines, entry->file, entry->file_length + extra, function);
+    return name || is_damaged || !entry->file_length ? name : entry->file;
 }
 
 static void build_rows(struct jg_jitdump_lines *lines, const struct jg_code_load *load,
@@ -195,8 +203,6 @@ struct jg_line_table jg_jitdump_lines_decode(struct jg_jitdump_lines *lines,
         forget_scripts(lines);
     if (!read_entries(lines, record, load, false) && !read_entries(lines, record, load, true))
         read_entries(lines, record, load, false);
-    JG_EACH (entry, &lines->entries)
-        lines->has_damaged_names |= looks_damaged(entry);
     build_rows(lines, load,
                line_offset == JG_LINE_OFFSET_AUTO ? work_out_offset(lines, (int64_t)load->size)
                                                   : (int64_t)line_offset);

@@ -18,6 +18,7 @@ struct jg_jitdump_entry {
     uint32_t column;
     const char *file; /* it may be damaged, and hold NULs */
     size_t file_length;
+    size_t padding; /* after the last entry; a damaged name may reach into it */
 };
 
 /* How well one offset has fitted the tables of a file so far. */
@@ -29,7 +30,6 @@ struct jg_line_offset_score {
 /* The state for one file; zero it first. */
 struct jg_jitdump_lines {
     struct jg_line_offset_score scores[JG_LINE_OFFSET_CANDIDATES];
-    bool has_damaged_names;
     JG_VECTOR(struct jg_jitdump_entry) entries;
     JG_VECTOR(char *) scripts; /* file names taken from function names, latest last */
     struct jg_line_builder builder;

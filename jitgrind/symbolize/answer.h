@@ -1,0 +1,10 @@
+#ifndef JG_SYMBOLIZE_ANSWER_H
+#define JG_SYMBOLIZE_ANSWER_H
+
+#include "formats/line_protocol.h"
+
+/* Writes a table for each of the object's regions that has lines. Returns false if the object is
+ * damaged; what could be read of it is written all the same. */
+bool answer_question(struct jg_line_question question, struct jg_sink *answer);
+
+#endif
