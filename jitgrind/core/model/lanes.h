@@ -2,12 +2,16 @@
 #ifndef JG_MODEL_LANES_H
 #define JG_MODEL_LANES_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define JG_INLINE static inline __attribute__((always_inline))
 #define JG_NOINLINE static __attribute__((noinline))
 #define JG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define JG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define JG_UNPREDICTABLE(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
+#define JG_UNUSED __attribute__((unused))
+#define JG_GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
 
 enum {
     JG_LANES = 16
@@ -21,6 +25,12 @@ JG_INLINE jg_bytes jg_bytes_of(uint8_t value)
     typedef uint32_t words __attribute__((vector_size(16)));
     uint32_t word = value * 0x01010101U;
     return (jg_bytes)(words){word, word, word, word};
+}
+
+/* A byte of a hash in every lane. Comparing prints finds a key without a branch for each way. */
+JG_INLINE jg_bytes jg_print_of(uint64_t key)
+{
+    return jg_bytes_of((key * JG_GOLDEN_RATIO) >> 56);
 }
 
 /* Bit i is the sign of lane i. */

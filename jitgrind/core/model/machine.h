@@ -45,6 +45,11 @@ enum {
     JG_CLASSIC_ADDRESS_BITS = 7,
     JG_CLASSIC_HISTORY_BITS = 7,
     JG_CLASSIC_TARGETS = 512,
+#ifdef __aarch64__
+    JG_CLASSIC_ALIGNMENT_BITS = 2, /* always 0 in an instruction's address, and so left out */
+#else
+    JG_CLASSIC_ALIGNMENT_BITS = 0,
+#endif
 };
 
 /* Valgrind's predictors, open so that the tool can update them without a call. */

@@ -1,0 +1,222 @@
+/* The access functions. `access_slowly` defines what an access does; the others are shortcuts for
+ * the usual case of one line, a marked page and an LRU cache. */
+#include "model/core.h"
+
+/* What a shortcut has to look after. */
+enum features {
+    CLASSIC,  /* two independent levels and nothing else */
+    NO_TLB,   /* also write-backs, prefetchers and any outer levels */
+    WITH_TLB, /* also TLBs */
+    ANYTHING, /* no shortcut */
+};
+
+JG_INLINE struct jg_side *side_of(struct jg_memory *memory, enum jg_access_kind kind)
+{
+    return kind == JG_ACCESS_FETCH ? &memory->code : &memory->data;
+}
+
+/* Turns the events of the outer levels into those of this kind of access. */
+JG_INLINE jg_event_set for_kind(jg_event_set events, enum jg_access_kind kind)
+{
+    jg_event_set prefetch = events & JG_BIT(JG_MEMORY_PREFETCHES);
+    return (events ^ prefetch) << kind | prefetch;
+}
+
+/* Makes `entry`, which holds `line`, the one that the filters of its set pass. */
+JG_INLINE void finish_use(struct jg_memory *memory, enum jg_access_kind kind, size_t set,
+                          uint64_t *entry, uint64_t line)
+{
+    struct jg_side *side = side_of(memory, kind);
+    if (kind == JG_ACCESS_WRITE) {
+        *entry |= memory->dirty_flag;
+        side->write_slots[set] = line;
+    } else if (kind == JG_ACCESS_READ) {
+        side->write_slots[set] = line + (*entry & JG_LINE_DIRTY ? 0 : JG_SLOT_CLOSED);
+    }
+    side->slots[set] = line; /* last, as the two may be one array */
+}
+
+JG_INLINE jg_event_set fill(struct jg_memory *memory, enum jg_access_kind kind, struct jg_set set,
+                            uint64_t line, uint64_t origin)
+{
+    uint64_t *entry = jg_set_claim(set, line), victim = *entry;
+    *entry = line | JG_LINE_VALID;
+    finish_use(memory, kind, set.index, entry, line);
+    if (kind == JG_ACCESS_FETCH && memory->code.owners) {
+        uint64_t *owner = &memory->code.owners[entry - set.cache->entries];
+        if (victim)
+            jg_evictions_count(&memory->evictions, origin, *owner);
+        *owner = origin;
+    }
+    if (kind != JG_ACCESS_FETCH && victim & JG_LINE_DIRTY)
+        return JG_BIT(JG_I1MR) | jg_outer_write_back(memory, jg_line_of(victim));
+    return JG_BIT(JG_I1MR);
+}
+
+/* Closes the slots of all lines whose pages share a TLB set with `address`. */
+static void close_slots(struct jg_side *side, uint64_t address)
+{
+    uint64_t set_bits = (uint64_t)side->tlb.set_mask << side->tlb.page_shift;
+    for (size_t set = 0, count = side->cache.set_count; set < count; set++) {
+        uint64_t closed = (side->slots[set] ^ address) & set_bits ? 0 : JG_SLOT_CLOSED;
+        side->slots[set] |= closed;
+        side->write_slots[set] |= closed;
+    }
+}
+
+JG_INLINE jg_event_set translate(struct jg_side *side, enum jg_access_kind kind, uint64_t address)
+{
+    _Static_assert(JG_TLB_MISSED == 1 && JG_TLB_WALKED == 2, "in the order of their events");
+    unsigned outcome = jg_tlb_use(&side->tlb, address);
+    if (outcome & JG_TLB_UNMARKED)
+        close_slots(side, address);
+    jg_event_set events = outcome & (JG_TLB_MISSED | JG_TLB_WALKED);
+    return events << (kind == JG_ACCESS_FETCH ? JG_ITLB_MISSES : JG_DTLB_MISSES);
+}
+
+JG_INLINE jg_event_set use_line(struct jg_memory *memory, enum jg_access_kind kind, uint64_t line,
+                                uint64_t origin)
+{
+    struct jg_side *side = side_of(memory, kind);
+    struct jg_set set = jg_set_of(&side->cache, line, false);
+    uint64_t *entry = jg_set_find(set, line);
+    if (!entry)
+        return fill(memory, kind, set, line, origin);
+    /* A run of uses of a set's newest line is one use to the policy, filtered or not. */
+    if (set.summary || (side->slots[set.index] & ~(uint64_t)JG_SLOT_CLOSED) != line)
+        jg_set_touch(set, entry);
+    finish_use(memory, kind, set.index, entry, line);
+    return 0;
+}
+
+JG_INLINE jg_event_set access_slowly(struct jg_memory *memory, enum jg_access_kind kind,
+                                     uint64_t address, uint32_t size, uint64_t origin)
+{
+    struct jg_side *side = side_of(memory, kind);
+    uint64_t mask = side->cache.line_mask, last = (address + size - 1) & mask;
+    jg_event_set events = 0, misses = 0;
+    for (uint64_t line = address & mask;; line = last) {
+        if (side->tlb.pages && !jg_tlb_is_marked(&side->tlb, line))
+            events |= translate(side, kind, line);
+        jg_event_set line_misses = use_line(memory, kind, line, origin);
+        if (side->causes) {
+            enum jg_cause cause = jg_causes_use(side->causes, line >> side->cache.line_shift);
+            int first_cause = kind == JG_ACCESS_FETCH ? JG_I1_COMPULSORY : JG_D1_COMPULSORY;
+            events |= line_misses && !misses ? JG_BIT(first_cause + cause) : 0;
+        }
+        misses |= line_misses;
+        if (line == last)
+            break;
+    }
+    if (misses)
+        misses |= jg_outer_access(memory, address, size, kind == JG_ACCESS_FETCH ? 0 : origin);
+    return events | for_kind(misses, kind);
+}
+
+/* The rest of a shortcut after a miss. It is a function of its own so that hits save no register.
+ */
+JG_INLINE jg_event_set miss(struct jg_memory *memory, enum jg_access_kind kind, uint64_t address,
+                            uint32_t size, uint64_t origin)
+{
+    struct jg_cache *cache = &side_of(memory, kind)->cache;
+    uint64_t line = address & cache->line_mask;
+    jg_event_set misses = fill(memory, kind, jg_set_of(cache, line, true), line, origin);
+    misses |= jg_outer_access(memory, address, size, kind == JG_ACCESS_FETCH ? 0 : origin);
+    return for_kind(misses, kind);
+}
+
+JG_INLINE jg_event_set miss_classic(struct jg_memory *memory, enum jg_access_kind kind,
+                                    uint64_t address)
+{
+    struct jg_side *side = side_of(memory, kind);
+    uint64_t line = address & side->cache.line_mask;
+    struct jg_set set = jg_set_of(&side->cache, line, true);
+    *jg_set_claim(set, line) = line | JG_LINE_VALID;
+    side->slots[set.index] = line;
+    if (jg_cache_use(&memory->last, address & memory->last.line_mask))
+        return JG_BIT(JG_I1MR + kind);
+    return JG_BIT(JG_I1MR + kind) | JG_BIT(JG_ILMR + kind);
+}
+
+JG_INLINE bool needs_slow_path(const struct jg_side *side, enum features features, uint64_t address,
+                               uint32_t size)
+{
+    return (address ^ (address + size - 1)) & side->cache.line_mask ||
+           (features == WITH_TLB && !jg_tlb_is_marked(&side->tlb, address));
+}
+
+JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, enum features features,
+                    uint64_t address)
+{
+    struct jg_side *side = side_of(memory, kind);
+    uint64_t line = address & side->cache.line_mask;
+    struct jg_set set = jg_set_of(&side->cache, line, true);
+    uint64_t *entry = jg_set_find(set, line);
+    if (JG_UNLIKELY(!entry))
+        return false;
+    jg_set_touch(set, entry);
+    if (features == CLASSIC)
+        side->slots[set.index] = line;
+    else
+        finish_use(memory, kind, set.index, entry, line);
+    return true;
+}
+
+#define ACCESS_FUNCTION(name)                                                                      \
+    JG_NOINLINE jg_event_set name(struct jg_machine *machine, uint64_t address,                    \
+                                  uint32_t size JG_UNUSED, uint64_t origin JG_UNUSED)
+
+#define SHORTCUT(name, kind, features, slowly, on_miss)                                            \
+    ACCESS_FUNCTION(name)                                                                          \
+    {                                                                                              \
+        struct jg_memory *memory = &jg_core_of(machine)->memory;                                   \
+        if (JG_UNLIKELY(needs_slow_path(side_of(memory, kind), features, address, size)))          \
+            return slowly(machine, address, size, origin);                                         \
+        return hits(memory, kind, features, address) ? 0                                           \
+                                                     : on_miss(machine, address, size, origin);    \
+    }
+
+/* Defines the functions for one kind of access, and an array of them by their features. */
+#define ACCESS_FUNCTIONS(name, kind)                                                               \
+    ACCESS_FUNCTION(name##_slowly)                                                                 \
+    {                                                                                              \
+        return access_slowly(&jg_core_of(machine)->memory, kind, address, size, origin);           \
+    }                                                                                              \
+    ACCESS_FUNCTION(name##_miss)                                                                   \
+    {                                                                                              \
+        return miss(&jg_core_of(machine)->memory, kind, address, size, origin);                    \
+    }                                                                                              \
+    ACCESS_FUNCTION(name##_miss_classic)                                                           \
+    {                                                                                              \
+        return miss_classic(&jg_core_of(machine)->memory, kind, address);                          \
+    }                                                                                              \
+    SHORTCUT(name##_classic, kind, CLASSIC, name##_slowly, name##_miss_classic)                    \
+    SHORTCUT(name##_without_tlb, kind, NO_TLB, name##_slowly, name##_miss)                         \
+    SHORTCUT(name##_with_tlb, kind, WITH_TLB, name##_slowly, name##_miss)                          \
+    static jg_access_function *const name##_functions[] = {name##_classic, name##_without_tlb,     \
+                                                           name##_with_tlb, name##_slowly};
+
+ACCESS_FUNCTIONS(fetch, JG_ACCESS_FETCH)
+ACCESS_FUNCTIONS(read, JG_ACCESS_READ)
+ACCESS_FUNCTIONS(write, JG_ACCESS_WRITE)
+
+static enum features features_of(const struct jg_memory *memory, const struct jg_side *side)
+{
+    if (!jg_cache_is_quick(&side->cache) || side->causes)
+        return ANYTHING;
+    if (side->tlb.pages)
+        return WITH_TLB;
+    bool is_classic = !memory->middle.entries && memory->inclusion == JG_INDEPENDENT &&
+                      !memory->dirty_flag && !memory->prefetcher_count && !side->owners &&
+                      memory->last.line_shift >= side->cache.line_shift;
+    return is_classic ? CLASSIC : NO_TLB;
+}
+
+jg_access_function *jg_choose_access_function(const struct jg_memory *memory,
+                                              enum jg_access_kind kind)
+{
+    if (kind == JG_ACCESS_FETCH)
+        return fetch_functions[features_of(memory, &memory->code)];
+    enum features features = features_of(memory, &memory->data);
+    return kind == JG_ACCESS_READ ? read_functions[features] : write_functions[features];
+}

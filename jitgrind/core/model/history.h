@@ -1,0 +1,44 @@
+/* The global path history, as a rolling hash. The hash of the last n branches is the hash of all of
+ * them less the share of those before, so one step serves every history length, and a length costs
+ * one multiplication only when it is looked up. A zeroed history is empty. */
+#ifndef JG_MODEL_HISTORY_H
+#define JG_MODEL_HISTORY_H
+
+#include "model/lanes.h"
+
+enum {
+    JG_HISTORY_LENGTH = 512
+};
+
+#define JG_HISTORY_BASE 0x2c9277b5U
+
+struct jg_history {
+    uint32_t hash;
+    uint32_t position;
+    uint32_t earlier[2 * JG_HISTORY_LENGTH]; /* a ring, twice, so that reading back never wraps */
+};
+
+/* `footprint` is a hash of where a branch was and where it went. */
+JG_INLINE void jg_history_add(struct jg_history *history, uint32_t footprint)
+{
+    uint32_t hash = history->hash * JG_HISTORY_BASE + footprint;
+    size_t position = (history->position + 1) % JG_HISTORY_LENGTH;
+    history->hash = hash;
+    history->position = position;
+    history->earlier[position] = history->earlier[position + JG_HISTORY_LENGTH] = hash;
+}
+
+/* The hash of the last `length` branches. For a constant length the loop folds to a constant. */
+JG_INLINE uint32_t jg_history_hash(const struct jg_history *history, unsigned length)
+{
+    uint32_t weight = 1, square = JG_HISTORY_BASE;
+#pragma GCC unroll 9
+    for (unsigned bit = 1; bit < JG_HISTORY_LENGTH; bit *= 2) {
+        weight *= length & bit ? square : 1;
+        square *= square;
+    }
+    size_t before = (size_t)history->position + JG_HISTORY_LENGTH - length;
+    return history->hash - history->earlier[before] * weight;
+}
+
+#endif

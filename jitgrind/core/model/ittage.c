@@ -1,0 +1,120 @@
+/* ITTAGE (Seznec, 2011): as TAGE, but an entry holds a target and a confidence. A branch that has
+ * kept to one target for long is predicted by that alone, without a look at the tables. */
+#include "model/core.h"
+
+enum {
+    TABLES = 6,
+    SITE_BITS = 12,
+    PATIENCE = 128,
+
+    /* The state of an entry. */
+    CONFIDENCE = 0x0003,
+    USEFUL = 0x0004,
+    TAG = 0xfff0,
+};
+
+static const unsigned history_lengths[TABLES] = {2, 6, 14, 32, 72, 160};
+
+struct entry {
+    uint16_t state;
+    uint16_t target; /* a hash: it only has to tell right from wrong */
+};
+
+struct site {
+    struct entry base; /* for when no table matches */
+    uint16_t unrest;   /* 0 once the base has been right PATIENCE times running */
+    bool is_used;
+};
+
+struct ittage {
+    struct site sites[1 << SITE_BITS];
+    struct entry tables[]; /* entry i of each table, then entry i + 1 */
+};
+
+/* Position 0 is the base entry; the tables follow. */
+struct lookup {
+    struct entry *entries[TABLES + 1];
+    uint16_t tags[TABLES + 1];
+    unsigned provider, alternate;
+};
+
+JG_INLINE uint16_t hash_target(uint64_t target)
+{
+    return jg_hash_address(target) >> 16;
+}
+
+JG_INLINE void look_up(const struct jg_branches *branches, uint32_t key, struct lookup *lookup)
+{
+    struct ittage *ittage = branches->target.state;
+    unsigned matches = 1;
+#pragma GCC unroll 8
+    for (unsigned table = 0; table < TABLES; table++) {
+        uint32_t hash = key + jg_history_hash(&branches->history, history_lengths[table]);
+        size_t index = hash >> branches->target.index_shift;
+        struct entry *entry = &ittage->tables[index * TABLES + table];
+        lookup->entries[table + 1] = entry;
+        lookup->tags[table + 1] = hash & TAG;
+        matches |= (unsigned)((entry->state & TAG) == (hash & TAG)) << (table + 1);
+    }
+    lookup->provider = 31 - __builtin_clz(matches);
+    lookup->alternate = 31 - __builtin_clz((matches ^ 1U << lookup->provider) | 1);
+}
+
+/* An entry gives up its target only when its confidence is spent. */
+JG_INLINE void train_entry(struct entry *entry, uint16_t target)
+{
+    if (entry->target == target)
+        entry->state = (entry->state + ((entry->state & CONFIDENCE) < CONFIDENCE)) | USEFUL;
+    else if (entry->state & CONFIDENCE)
+        entry->state--;
+    else
+        *entry = (struct entry){entry->state & TAG, target};
+}
+
+/* Takes the first entry with a longer history that is not useful. Those passed over age. */
+static void allocate(const struct lookup *lookup, uint16_t target)
+{
+    for (unsigned position = lookup->provider + 1; position <= TABLES; position++) {
+        struct entry *entry = lookup->entries[position];
+        if (!(entry->state & USEFUL)) {
+            *entry = (struct entry){lookup->tags[position], target};
+            return;
+        }
+        entry->state &= ~USEFUL;
+    }
+}
+
+JG_NOINLINE jg_event_set run_restless(struct jg_branches *branches, uint64_t address,
+                                      struct site *site, uint64_t destination)
+{
+    uint16_t target = hash_target(destination);
+    struct lookup lookup;
+    lookup.entries[0] = &site->base;
+    look_up(branches, jg_hash_address(address), &lookup);
+    struct entry *provider = lookup.entries[lookup.provider];
+    const struct entry *alternate = lookup.entries[lookup.alternate];
+    bool is_unproven = !(provider->state & CONFIDENCE) && alternate->state & CONFIDENCE;
+    bool missed = (is_unproven ? alternate : provider)->target != target;
+    if (missed && provider->target != target)
+        allocate(&lookup, target);
+    site->unrest = site->base.target == target ? site->unrest - 1 : PATIENCE;
+    train_entry(provider, target);
+    return jg_resolve_indirect(branches, address, destination, missed);
+}
+
+static jg_event_set run(struct jg_machine *machine, uint64_t address, uint64_t next JG_UNUSED,
+                        uint64_t destination, bool taken JG_UNUSED)
+{
+    struct jg_branches *branches = jg_branches_of(machine);
+    struct ittage *ittage = branches->target.state;
+    struct site *site = &ittage->sites[jg_hash_address(address) >> (32 - SITE_BITS)];
+    if (site->unrest)
+        return run_restless(branches, address, site, destination);
+    bool missed = site->base.target != hash_target(destination);
+    if (JG_UNLIKELY(missed))
+        *site = (struct site){{0, hash_target(destination)}, site->is_used ? PATIENCE : 0, true};
+    return jg_resolve_indirect(branches, address, destination, missed);
+}
+
+const struct jg_predictor jg_ittage = {sizeof(struct ittage), TABLES * sizeof(struct entry), 512,
+                                       run};
