@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "code/versions.h"
 #include "support/messages.h"
 #include "support/printable.h"
 
@@ -97,13 +98,16 @@ static void measure_whole(struct job *job)
             job->whole[event] += llabs(function->cost[event]);
 }
 
-static void check_pattern(const struct job *job, const char *pattern)
+static void check_pattern(struct job *job, const char *pattern)
 {
     const struct function *function;
     EACH_RECORD (function, &job->profile.functions)
         if (name_matches(pattern, function_name(function), function->is_jit))
             return;
-    fail("--function: no function that ran matches '%s'; try '*%s*'", pattern, pattern);
+    JG_EACH (version, &job_versions(job)->all.all)
+        if (name_matches(pattern, ((const struct version *)*version)->function->text, true))
+            return;
+    fail("--function: no function matches '%s'; try '*%s*'", pattern, pattern);
 }
 
 void job_select(struct job *job)
@@ -141,8 +145,13 @@ bool name_matches(const char *pattern, const char *name, bool is_jit)
 
 bool job_wants(const struct job *job, const struct function *function)
 {
+    return job_wants_name(job, function_name(function), function->is_jit);
+}
+
+bool job_wants_name(const struct job *job, const char *name, bool is_jit)
+{
     JG_EACH (pattern, &job->options.functions)
-        if (name_matches(*pattern, function_name(function), function->is_jit))
+        if (name_matches(*pattern, name, is_jit))
             return true;
     return !job->options.functions.count;
 }
@@ -229,12 +238,21 @@ ranking job_functions_in_detail(const struct job *job)
     return rows;
 }
 
-size_t job_row_limit(const struct job *job, size_t count)
+static int compare_counts(const void *left_row, const void *right_row)
 {
+    const struct ranked *left = left_row;
+    const struct ranked *right = right_row;
+    int order = JG_ORDER(llabs(*right->cost), llabs(*left->cost));
+    return order ? order : strcmp(left->name, right->name);
+}
+
+void job_rank_by_count(const struct job *job, ranking *rows)
+{
+    JG_SORT(rows, compare_counts);
     if (job->options.top)
-        return JG_MIN(count, (size_t)job->options.top);
-    bool wants_all = !job->options.threshold || job->options.functions.count;
-    return wants_all ? count : JG_MIN(count, (size_t)DEFAULT_ROW_LIMIT);
+        rows->count = JG_MIN(rows->count, (size_t)job->options.top);
+    else if (job->options.threshold && !job->options.functions.count)
+        rows->count = JG_MIN(rows->count, (size_t)DEFAULT_ROW_LIMIT);
 }
 
 void job_cost_columns(const struct job *job, struct table *table)

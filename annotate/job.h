@@ -21,9 +21,11 @@ struct job {
     JG_VECTOR(struct sort_key) sort;
     bool is_cumulative;
     int64_t *whole; /* what thresholds are a share of: the totals, or all the changes together */
-    struct graph_node *graph;    /* NULL unless calls were kept */
-    struct code *code;           /* see code/code.h; NULL until a view needs it */
-    struct records source_texts; /* see code/source.h */
+    struct graph_node *graph; /* NULL unless calls were kept */
+    /* Filled in when a view first needs them: see code/. */
+    struct site **first_sites;
+    struct versions *versions;
+    struct records source_texts, binaries;
 };
 
 /* Reads the profiles named in the options, or ends the program. */
@@ -51,6 +53,7 @@ bool name_matches(const char *pattern, const char *name, bool is_jit);
 
 /* Whether --function, if given, matches. */
 bool job_wants(const struct job *job, const struct function *function);
+bool job_wants_name(const struct job *job, const char *name, bool is_jit);
 
 struct ranked {
     const int64_t *cost;
@@ -74,8 +77,9 @@ ranking job_hot_functions(const struct job *job);
 /* The same, for views that give each function a section: without --function, only a few. */
 ranking job_functions_in_detail(const struct job *job);
 
-/* How many rows to list in a table that is not ranked by cost. */
-size_t job_row_limit(const struct job *job, size_t count);
+/* For rows whose `cost` is one count of something else. Keeps the --top largest, by default a few.
+ */
+void job_rank_by_count(const struct job *job, ranking *rows);
 
 /* Adds a column for each shown event. */
 void job_cost_columns(const struct job *job, struct table *table);

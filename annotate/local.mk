@@ -9,8 +9,10 @@ annotate_reader_sources = \
 	%D%/support/printable.c %D%/support/printable.h \
 	%D%/support/records.h \
 	%D%/support/rewrite.c %D%/support/rewrite.h \
+	%D%/profile/binary.c %D%/profile/binary.h \
 	%D%/profile/graph.c %D%/profile/graph.h \
 	%D%/profile/header.c \
+	%D%/profile/image.c \
 	%D%/profile/lines.c %D%/profile/lines.h \
 	%D%/profile/parser.h \
 	%D%/profile/profile.c %D%/profile/profile.h \
@@ -23,17 +25,43 @@ annotate_jg_annotate_SOURCES = $(annotate_reader_sources) \
 	%D%/main.c \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \
+	%D%/code/blocks.c %D%/code/blocks.h \
+	%D%/code/inlining.c %D%/code/inlining.h \
+	%D%/code/listing.c %D%/code/listing.h \
+	%D%/code/machine.c %D%/code/machine.h \
 	%D%/code/source.c %D%/code/source.h \
+	%D%/code/versions.c %D%/code/versions.h \
 	%D%/report/json.c \
 	%D%/report/markdown.c \
+	%D%/report/page.c \
 	%D%/report/table.c %D%/report/table.h \
 	%D%/report/text.c \
 	%D%/views/annotated.c \
 	%D%/views/calls.c \
+	%D%/views/disassembly.c \
+	%D%/views/flow.c \
 	%D%/views/functions.c \
+	%D%/views/jit.c \
+	%D%/views/misses.c \
+	%D%/views/mix.c \
 	%D%/views/overview.c \
-	%D%/views/views.h
+	%D%/views/sizes.c \
+	%D%/views/views.h \
+	%D%/export/cachegrind.c \
+	%D%/export/dot.c \
+	%D%/export/exports.h \
+	%D%/export/folded.c \
+	%D%/export/html.c \
+	%D%/export/pprof.c \
+	%D%/export/stacks.c %D%/export/stacks.h
 
 ANNOTATE_INCLUDES = -D_GNU_SOURCE -I$(srcdir)/%D% -I$(srcdir)/jitgrind/core $(ANNOTATE_CFLAGS)
 annotate_jg_annotate_CPPFLAGS = $(ANNOTATE_INCLUDES)
 annotate_jg_annotate_LDADD = $(ANNOTATE_LIBS)
+
+# The assembler embeds the page's files, which the compiler's dependency lists do not show.
+annotate_page = %D%/page/page.css %D%/page/page.html %D%/page/page.js
+annotate_page_object = %D%/export/jg_annotate-html.$(OBJEXT)
+annotate_jg_annotate_CPPFLAGS += -DPAGE_FOLDER='"$(srcdir)/%D%/page"'
+$(annotate_page_object): $(annotate_page)
+EXTRA_DIST += $(annotate_page)

@@ -2,6 +2,7 @@
 #include <locale.h>
 
 #include "conditions.h"
+#include "export/exports.h"
 #include "output.h"
 #include "support/messages.h"
 #include "views/views.h"
@@ -18,9 +19,23 @@ struct writer {
 static const struct writer views[VIEW_COUNT] = {
     [VIEW_BRIEF] = {"--brief", view_brief, 0, true},
     [VIEW_CALLS] = {"--calls", view_calls, KEEP_CALLS, true},
+    [VIEW_JIT] = {"--jit", view_jit, 0, false},
+    [VIEW_VERSIONS] = {"--versions", view_versions, 0, false},
+    [VIEW_MISSES] = {"--misses", view_misses, 0, false},
+    [VIEW_SIZES] = {"--sizes", view_sizes, KEEP_CODE, false},
+    [VIEW_MIX] = {"--mix", view_mix, KEEP_CODE, false},
+    [VIEW_BRANCHES] = {"--branches", view_branches, KEEP_CODE, false},
+    [VIEW_BLOCKS] = {"--blocks", view_blocks, KEEP_CODE, false},
+    [VIEW_MACHINE_CODE] = {"--machine-code", view_machine_code, KEEP_CODE, false},
 };
 
-static const struct writer exports[FORMAT_COUNT] = {{0}};
+static const struct writer exports[FORMAT_COUNT] = {
+    [FORMAT_HTML] = {"--format=html", export_page, KEEP_CALLS | KEEP_CODE, false},
+    [FORMAT_DOT] = {"--format=dot", export_dot, KEEP_CODE, false},
+    [FORMAT_PPROF] = {"--format=pprof", export_pprof, KEEP_CALLS, false},
+    [FORMAT_FOLDED] = {"--format=folded", export_folded, KEEP_CALLS, false},
+    [FORMAT_CACHEGRIND] = {"--format=cachegrind", export_cachegrind, KEEP_SITES, true},
+};
 
 typedef JG_VECTOR(struct writer) plan;
 

@@ -125,7 +125,8 @@ static void set_colour(struct setting setting)
 
 static void set_format(struct setting setting)
 {
-    setting.options->format = (enum format)pick(setting, "text|markdown|json");
+    setting.options->format =
+        (enum format)pick(setting, "text|markdown|json|html|dot|pprof|folded|cachegrind");
 }
 
 static void set_html(struct setting setting)
@@ -166,6 +167,15 @@ static const struct option_row {
     {"brief", "", set_flag, FIELD(views[VIEW_BRIEF]), "the ten hottest functions, the JIT's share",
      0},
     {"calls", "", set_flag, FIELD(views[VIEW_CALLS]), "how often each function was called", 0},
+    {"jit", "", set_flag, FIELD(views[VIEW_JIT]), "tiers, modules, recompiled and unused code", 0},
+    {"versions", "", set_flag, FIELD(views[VIEW_VERSIONS]), "each JIT version and its lifetime", 0},
+    {"misses", "", set_flag, FIELD(views[VIEW_MISSES]), "miss causes and eviction pairs", 0},
+    {"sizes", "", set_flag, FIELD(views[VIEW_SIZES]), "code size, and how much of it ran", 0},
+    {"mix", "", set_flag, FIELD(views[VIEW_MIX]), "the instruction mix", 0},
+    {"branches", "", set_flag, FIELD(views[VIEW_BRANCHES]), "taken and mispredicted rates", 0},
+    {"blocks", "", set_flag, FIELD(views[VIEW_BLOCKS]), "counts of basic blocks and edges", 0},
+    {"machine-code", "", set_flag, FIELD(views[VIEW_MACHINE_CODE]),
+     "instructions, with their source", 0},
     {.help = "What to show"},
     {"function", "=PATTERN", add_word, FIELD(functions),
      "only these functions; * and ? are wildcards", 'f'},

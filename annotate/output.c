@@ -41,6 +41,8 @@ void output_prepare(struct job *job)
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
     if (options->format == FORMAT_TEXT)
         report->width = options->width < 0 ? size.ws_col : (size_t)options->width;
+    else if (options->format == FORMAT_HTML)
+        report->format = REPORT_PAGE;
     else
         report->format = options->format == FORMAT_MARKDOWN ? REPORT_MARKDOWN : REPORT_JSON;
     report->has_colour = wants_colour(options, is_terminal);

@@ -63,7 +63,7 @@ static void mark_cycle(struct search *search, size_t root)
             size_t caller = callers->items[index]->key.caller->index;
             if (nodes[caller].cycle == SIZE_MAX) {
                 nodes[caller].cycle = root;
-                nodes[caller].is_upper_bound = nodes[root].is_upper_bound = true;
+                nodes[caller].is_in_cycle = nodes[root].is_in_cycle = true;
                 JG_PUSH(&search->stack, caller);
             }
         }
@@ -144,10 +144,10 @@ static void set_inclusive(struct profile *profile, struct graph_node *nodes, siz
     for (size_t index = 0; index < profile->functions.all.count; index++) {
         const struct flow *flow = &flows[index];
         int64_t count = JG_MIN(flow->own + flow->within, flows[nodes[index].cycle].whole_cycle);
-        if (is_exact && flow->incoming) {
+        if (is_exact && flow->incoming)
             count = JG_MAX(flow->incoming, flow->own);
-            nodes[index].is_upper_bound = false;
-        }
+        else if (count && !is_exact)
+            nodes[index].is_upper_bound = nodes[index].is_in_cycle;
         nodes[index].inclusive[column] = total > 0 ? JG_MIN(count, total) : count;
     }
 }

@@ -12,7 +12,8 @@ struct call_list {
 struct graph_node {
     struct call_list callers, callees;
     int64_t times_called;
-    size_t cycle;        /* the same for functions that can reach each other */
+    size_t cycle; /* the same for functions that can reach each other */
+    bool is_in_cycle;
     bool is_upper_bound; /* in a cycle, for which the profile does not have the exact cost */
     int64_t *inclusive;
 };

@@ -89,15 +89,21 @@ static const struct name *without_version(struct profile *profile, const struct 
     return name;
 }
 
+const struct name *profile_function_name(struct profile *profile, const struct name *name,
+                                         bool is_jit)
+{
+    const struct reading *reading = &profile->reading;
+    if (reading->is_comparison || (reading->merges_versions && is_jit))
+        name = without_version(profile, name);
+    return rewritten(profile, reading->function_rewrite, name);
+}
+
 struct function *profile_function(struct profile *profile, const struct object *object,
                                   const struct name *name)
 {
-    const struct reading *reading = &profile->reading;
     bool is_jit = object->key.image_of;
-    if (reading->is_comparison || (reading->merges_versions && is_jit))
-        name = without_version(profile, name);
-    struct function_key key = {rewritten(profile, reading->function_rewrite, name),
-                               is_jit || reading->is_comparison ? NULL : object};
+    struct function_key key = {profile_function_name(profile, name, is_jit),
+                               is_jit || profile->reading.is_comparison ? NULL : object};
     size_t count = profile->functions.all.count;
     struct function *function = PROFILE_GET(profile, functions, struct function, key);
     if (profile->functions.all.count > count)

@@ -158,8 +158,10 @@ struct profile {
 /* Blanks around a name are not part of it. The empty name is "???", the format's "unknown". */
 const struct name *profile_name(struct profile *profile, const char *bytes, size_t length);
 
-/* These two apply the rewrites and merges of `reading`. */
+/* These apply the rewrites and merges of `reading`. */
 const struct file *profile_file(struct profile *profile, const struct name *name);
+const struct name *profile_function_name(struct profile *profile, const struct name *name,
+                                         bool is_jit);
 struct function *profile_function(struct profile *profile, const struct object *object,
                                   const struct name *name);
 

@@ -19,21 +19,27 @@ static struct json_object *cell_value(struct table *table, const struct cell *ce
     return json_object_new_double_s(percent, arena_format(&table->arena, "%.4f", percent));
 }
 
+static struct json_object *group_in(struct json_object *row, const char *key)
+{
+    if (!json_object_object_get(row, key))
+        json_object_object_add(row, key, json_object_new_object());
+    return json_object_object_get(row, key);
+}
+
 static struct json_object *row_value(struct table *table, size_t row)
 {
     struct json_object *value = json_object_new_object();
-    struct json_object *costs = NULL;
+
     for (size_t index = 0; index < table->columns.count; index++) {
         const struct column *column = &table->columns.items[index];
         const struct cell *cell = table_cell_at(table, row, index);
         if (cell->type == CELL_EMPTY || cell->type == CELL_NO_COST)
             continue;
-        if (column->is_event && !costs) {
-            costs = json_object_new_object();
-            json_object_object_add(value, "costs", costs);
-        }
-        json_object_object_add(column->is_event ? costs : value, column->key,
+        json_object_object_add(column->is_event ? group_in(value, "costs") : value, column->key,
                                cell_value(table, cell));
+        if (column->is_event && cell->type == CELL_CHANGE)
+            json_object_object_add(group_in(value, "old_costs"), column->key,
+                                   json_object_new_int64(cell->base));
     }
     return value;
 }
@@ -46,6 +52,10 @@ void print_json_table(const struct report *report, struct table *table)
         json_object_array_add(notes, json_object_new_string(*note));
     fprintf(out, "{\"table\":\"%s\",\"title\":", table->key);
     print_value(out, json_object_new_string(table->title ? table->title : ""));
+    if (table->subject) {
+        fputs(",\"subject\":", out);
+        print_value(out, json_object_new_string(table->subject));
+    }
     fputs(",\"notes\":", out);
     print_value(out, notes);
     fputs(",\"rows\":[", out);

@@ -39,14 +39,6 @@ static void print_code(struct table *table, FILE *out, const char *text)
     fprintf(out, "%s%s", space, fence);
 }
 
-static bool has_text(const struct table *table, size_t column)
-{
-    for (size_t row = 0; row < table->rows.count; row++)
-        if (table_cell_at(table, row, column)->type == CELL_TEXT)
-            return true;
-    return false;
-}
-
 static void print_rows(const struct report *report, struct table *table)
 {
     FILE *out = report->out;
@@ -57,7 +49,7 @@ static void print_rows(const struct report *report, struct table *table)
     }
     fputs("|\n", out);
     for (size_t column = 0; column < table->columns.count; column++)
-        fputs(has_text(table, column) ? "|---" : "|--:", out);
+        fputs(table_has_text(table, column) ? "|---" : "|--:", out);
     fputs("|\n", out);
     for (size_t row = 0; row < table->rows.count; row++) {
         for (size_t column = 0; column < table->columns.count; column++) {

@@ -4,6 +4,8 @@
 
 #include "support/printable.h"
 
+#define JSON_OPENING "{\"format\":1,\"tables\":[\n"
+
 void table_column(struct table *table, const char *key, const char *heading)
 {
     JG_PUSH(&table->columns, (struct column){key, heading, false});
@@ -62,6 +64,14 @@ const struct cell *table_cell_at(const struct table *table, size_t row, size_t c
     return index < end ? &table->cells.items[index] : &empty;
 }
 
+bool table_has_text(const struct table *table, size_t column)
+{
+    for (size_t row = 0; row < table->rows.count; row++)
+        if (table_cell_at(table, row, column)->type == CELL_TEXT)
+            return true;
+    return false;
+}
+
 double percent_of(int64_t part, int64_t whole)
 {
     return whole ? 100.0 * (double)part / (double)llabs(whole) : 0;
@@ -77,7 +87,8 @@ static const char *share_text(struct arena *arena, const struct cell *cell)
     if (!cell->base || (!cell->value && !cell->has_running_sum))
         return "";
     if (!cell->has_running_sum)
-        return arena_format(arena, "(%.1f%%)", share);
+        return arena_format(arena, "(%.1f%%)%s", share,
+                            cell->is_below_running_sum ? "       " : "");
     return arena_format(arena, "(%.1f%%, %4.1f%%)", share,
                         percent_of(cell->running_sum, cell->base));
 }
@@ -101,8 +112,11 @@ struct cell_text cell_to_text(struct arena *arena, const struct cell *cell, bool
 void report_add(struct report *report, struct table *table)
 {
     if (report->format == REPORT_JSON) {
-        fputs(report->table_count ? ",\n" : "{\"format\":1,\"tables\":[\n", report->out);
+        fputs(report->table_count ? ",\n" : JSON_OPENING, report->out);
         print_json_table(report, table);
+    } else if (report->format == REPORT_PAGE) {
+        fputs(report->table_count ? ",\n" : "", report->out);
+        print_page_table(report, table);
     } else if (report->format == REPORT_MARKDOWN) {
         print_markdown_table(report, table);
     } else {
@@ -119,5 +133,5 @@ void report_add(struct report *report, struct table *table)
 void report_finish(struct report *report)
 {
     if (report->format == REPORT_JSON)
-        fputs("\n]}\n", report->out);
+        fprintf(report->out, "%s\n]}\n", report->table_count ? "" : JSON_OPENING);
 }

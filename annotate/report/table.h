@@ -14,7 +14,8 @@ enum cell_type {
     CELL_TEXT,
     CELL_COUNT,
     CELL_COST,    /* a count, and its share of `base` */
-    CELL_CHANGE,  /* the same, with signs */
+    CELL_PART,    /* the same, where a large share is not hot */
+    CELL_CHANGE,  /* a difference from `base`, with its sign */
     CELL_PERCENT, /* only the share */
     CELL_NO_COST, /* a line that has no code, or none that ran */
 };
@@ -22,6 +23,7 @@ enum cell_type {
 struct cell {
     enum cell_type type;
     bool has_running_sum;
+    bool is_below_running_sum; /* leaves room for one, so that the shares line up */
     const char *text;
     int64_t value, base, running_sum;
 };
@@ -41,6 +43,7 @@ struct row {
 struct table {
     const char *key; /* for JSON */
     const char *title;
+    const char *subject; /* the function or file that it is about, or NULL */
     bool hides_headings;
     struct arena arena;
     JG_VECTOR(struct column) columns;
@@ -66,6 +69,8 @@ void table_note(struct table *table, const char *format, ...) __attribute__((for
 
 const struct cell *table_cell_at(const struct table *table, size_t row, size_t column);
 
+bool table_has_text(const struct table *table, size_t column);
+
 double percent_of(int64_t part, int64_t whole);
 
 /* A cell's text: a number or a text, then what belongs in brackets after it, or "". */
@@ -78,7 +83,8 @@ struct cell_text cell_to_text(struct arena *arena, const struct cell *cell, bool
 enum report_format {
     REPORT_TEXT,
     REPORT_MARKDOWN,
-    REPORT_JSON
+    REPORT_JSON,
+    REPORT_PAGE, /* data for the HTML page */
 };
 
 struct report {
@@ -90,13 +96,23 @@ struct report {
     size_t table_count;
 };
 
+/* People read these two, so their rows may be laid out as no program would want them. */
+static inline bool is_for_reading(const struct report *report)
+{
+    return report->format == REPORT_TEXT || report->format == REPORT_PAGE;
+}
+
 /* Prints the table and frees it. */
 void report_add(struct report *report, struct table *table);
 void report_finish(struct report *report);
 
-/* The three forms. A JSON table is one object. */
+/* One for each format. */
 void print_text_table(const struct report *report, struct table *table);
 void print_markdown_table(const struct report *report, struct table *table);
 void print_json_table(const struct report *report, struct table *table);
+void print_page_table(const struct report *report, struct table *table);
+
+/* Prints a JSON string, or null, that is safe inside a script element. */
+void print_page_string(FILE *out, const char *text);
 
 #endif

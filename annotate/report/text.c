@@ -87,11 +87,11 @@ static size_t full_width(const struct layout *layout)
 static struct layout lay_out(const struct table *table, size_t column,
                              const struct cell_text *texts)
 {
-    struct layout layout = {0};
+    struct layout layout = {.is_text = table_has_text(table, column)};
     for (size_t row = 0; row < table->rows.count; row++) {
         const struct cell_text *text = &texts[row * table->columns.count + column];
         size_t width = printable_width(text->main);
-        layout.is_text |= table_cell_at(table, row, column)->type == CELL_TEXT;
+
         layout.main_width = JG_MAX(layout.main_width, JG_MIN(width, MAX_PADDED_WIDTH));
         layout.share_width = JG_MAX(layout.share_width, strlen(text->share));
     }
@@ -127,7 +127,7 @@ static void print_headings(struct pen pen, struct table *table, const struct lay
         size_t rest = full_width(&layouts[column]) - printable_width(heading);
         separate(&pen, table, column);
         write_text(&pen, heading, BOLD);
-        if (layouts[column].is_text)
+        if (layouts[column].is_text || !*heading)
             pen.padding += rest;
         else
             write_text(&pen, repeat(&table->arena, '_', rest), FAINT);

@@ -1,6 +1,7 @@
 /* Source files with the cost of each line. */
 #include <sys/stat.h>
 
+#include "code/listing.h"
 #include "code/source.h"
 #include "support/messages.h"
 #include "support/printable.h"
@@ -84,6 +85,16 @@ static void add_entry(struct annotation *annotation, struct line_key line, struc
     add_cost(profile, entry->cost, cost);
 }
 
+static void add_calls(struct annotation *annotation, const struct site *site)
+{
+    for (const struct transfer *out = site->transfers; out; out = out->next) {
+        const struct function *callee = out->key.callee;
+        struct call_key call = {callee == site->key.function ? callee : NULL, callee};
+        if (callee)
+            add_entry(annotation, site->key.line, call, out->count, out->cost);
+    }
+}
+
 /* The profile has either lines or, where functions or calls matter, sites. */
 static void collect_entries(struct annotation *annotation)
 {
@@ -93,15 +104,11 @@ static void collect_entries(struct annotation *annotation)
     EACH_RECORD (line, &job->profile.lines)
         add_entry(annotation, line->key, (struct call_key){0}, 0, line->cost);
     EACH_RECORD (site, &job->profile.sites) {
-        const struct function *caller = site->key.function;
-        if (!job_wants(job, caller))
+        if (!job_wants(job, site->key.function))
             continue;
         add_entry(annotation, site->key.line, (struct call_key){0}, 0, site->cost);
-        for (const struct transfer *out = site->transfers; out && job->graph; out = out->next) {
-            struct call_key call = {out->key.callee == caller ? caller : NULL, out->key.callee};
-            if (call.callee)
-                add_entry(annotation, site->key.line, call, out->count, out->cost);
-        }
+        if (job->graph)
+            add_calls(annotation, site);
     }
 }
 
@@ -123,7 +130,8 @@ struct page {
 static void add_row(struct page *page, const int64_t *cost, uint64_t number, const char *text)
 {
     struct row *row = table_row(&page->table);
-    if (number > page->last_shown + 1)
+    if (number > page->last_shown + 1 &&
+        (page->last_shown || page->job->report.format == REPORT_TEXT))
         row->divider =
             arena_format(&page->table.arena, "-- line %llu %s", (unsigned long long)number,
                          "----------------------------------------");
@@ -169,6 +177,7 @@ static void annotate_file(struct job *job, const struct source *source, struct r
     uint64_t context_end = 0;
     page.table.title =
         arena_format(&page.table.arena, "Annotated source file: %s", source->file->name->text);
+    page.table.subject = source->file->name->text;
     job_cost_columns(job, &page.table);
     if (job->report.format != REPORT_TEXT)
         table_column(&page.table, "line", "line");
@@ -241,6 +250,29 @@ void view_source(struct job *job)
     add_summary_row(job, &summary, rest, "file unknown, or not chosen");
     add_summary_row(job, &summary, annotation.annotated, "annotated");
     report_add(&job->report, &summary);
+    records_free(&annotation.files);
+    arena_free(&annotation.arena);
+}
+
+void view_source_of(struct job *job, const struct function *function)
+{
+    struct annotation annotation = {.job = job};
+    struct table missing = {.key = "missing_source", .title = "Source"};
+    struct chosen_file *chosen;
+    for (const struct site *site = job_sites(job, function); site; site = site->next_in_function) {
+        choose(&annotation, site->key.line.file);
+        add_entry(&annotation, site->key.line, (struct call_key){0}, 0, site->cost);
+    }
+    EACH_RECORD (chosen, &annotation.files) {
+        const struct source *source = source_of(job, chosen->file);
+        if (source->problem)
+            table_note(&missing, "%s: %s.", chosen->file->path->raw, source->problem);
+        else
+            annotate_file(job, source, &chosen->entries);
+        records_free(&chosen->entries);
+    }
+    if (missing.notes.count)
+        report_add(&job->report, &missing);
     records_free(&annotation.files);
     arena_free(&annotation.arena);
 }

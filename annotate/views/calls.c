@@ -1,6 +1,4 @@
 /* Inclusive costs, callers and callees, and call counts. */
-#include <stdlib.h>
-
 #include "support/printable.h"
 #include "views/views.h"
 
@@ -119,14 +117,6 @@ void view_call_graph(struct job *job)
     report_add(&job->report, &table);
 }
 
-static int compare_times_called(const void *left_row, const void *right_row)
-{
-    const struct ranked *left = left_row;
-    const struct ranked *right = right_row;
-    int order = JG_ORDER(llabs(*right->cost), llabs(*left->cost));
-    return order ? order : strcmp(left->name, right->name);
-}
-
 void view_calls(struct job *job)
 {
     struct table table = {.key = "calls", .title = "Calls"};
@@ -139,8 +129,7 @@ void view_calls(struct job *job)
         if (*count && job_wants(job, function))
             JG_PUSH(&rows, (struct ranked){count, function_name(function), function});
     }
-    JG_SORT(&rows, compare_times_called);
-    rows.count = job_row_limit(job, rows.count);
+    job_rank_by_count(job, &rows);
     table_column(&table, "calls", "calls");
     if (has_means) {
         const char *name = event_name(job, event);

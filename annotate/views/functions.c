@@ -82,6 +82,8 @@ static void add_group(struct job *job, struct table *table, const struct ranked 
     JG_EACH (share, shares) {
         table_row(table);
         job_cost_cells(job, table, share->cost, NULL);
+        for (size_t back = 1; back <= job->shown.count; back++)
+            table->cells.items[table->cells.count - back].is_below_running_sum = true;
         table_format(table, "  %s", share->name);
     }
 }

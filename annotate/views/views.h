@@ -12,6 +12,7 @@ void view_brief(struct job *job);
 ranking rank_files(struct job *job);
 void view_files_and_functions(struct job *job);
 void view_source(struct job *job);
+void view_source_of(struct job *job, const struct function *function); /* needs KEEP_SITES */
 
 /* These need KEEP_CALLS. */
 void view_call_graph(struct job *job);
@@ -22,6 +23,7 @@ void view_calls(struct job *job);
 const int64_t *cost_of_calls(struct job *job, struct call_key call, const int64_t *cost);
 
 void view_misses(struct job *job);
+void view_misses_if_any(struct job *job);
 
 /* These read the code images. */
 void view_jit(struct job *job);
@@ -33,5 +35,6 @@ void view_mix(struct job *job);
 void view_branches(struct job *job);
 void view_blocks(struct job *job);
 void view_machine_code(struct job *job);
+void view_machine_code_of(struct job *job, const struct function *function);
 
 #endif

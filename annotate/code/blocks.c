@@ -1,0 +1,68 @@
+#include "code/blocks.h"
+
+/* A change in the count shows an entry or an exit that no jump explains: a call that did not
+ * return, a signal, on-stack replacement. */
+static bool starts_block(const struct listing *listing, const struct instruction *instruction)
+{
+    if (instruction == listing->instructions.items || instruction->is_target)
+        return true;
+    const struct instruction *before = instruction - 1;
+    return (before->decoded.flow != FLOW_NEXT && before->decoded.flow != FLOW_CALL) ||
+           !listing_runs_on(listing, before) || before->executions != instruction->executions;
+}
+
+static void add_jump(struct flow_graph *graph, struct listing *listing, size_t from,
+                     const struct transfer *transfer)
+{
+    const struct transfer_key *key = &transfer->key;
+    struct edge edge = {.kind = EDGE_LEAVES, .from = from, .count = transfer->count};
+    if (key->callee) {
+        edge.outside = function_name(key->callee);
+    } else if (!listing_find(listing, key->target)) {
+        edge.outside = address_text(&listing->arena, listing, key->target);
+    } else {
+        edge.kind = EDGE_JUMPS;
+        edge.to = count_up_to(graph->blocks.items, graph->blocks.count, sizeof(struct block),
+                              first_word, key->target) -
+                  1;
+    }
+    JG_PUSH(&graph->edges, edge);
+}
+
+static void add_edges(struct flow_graph *graph, struct listing *listing, size_t from)
+{
+    const struct instruction *last = graph->blocks.items[from].last;
+    enum flow flow = last->decoded.flow;
+    for (size_t index = 0; index < last->transfer_count; index++) {
+        const struct transfer *transfer = listing->transfers.items[last->first_transfer + index];
+        if (!transfer->key.callee || flow == FLOW_JUMP || flow == FLOW_BRANCH)
+            add_jump(graph, listing, from, transfer);
+    }
+    if (flow == FLOW_JUMP || flow == FLOW_RETURN || !listing_runs_on(listing, last))
+        return;
+    int64_t count = JG_MIN(last->executions - last->taken, last[1].executions);
+    if (count > 0)
+        JG_PUSH(&graph->edges, (struct edge){EDGE_FALLS, from, from + 1, NULL, count});
+}
+
+struct flow_graph flow_graph_build(const struct job *job, struct listing *listing)
+{
+    struct flow_graph graph = {0};
+    size_t cost_size = job->profile.cost_length * sizeof(int64_t);
+    JG_EACH (instruction, &listing->instructions) {
+        if (!graph.blocks.count || starts_block(listing, instruction))
+            JG_PUSH(&graph.blocks, (struct block){instruction->address, instruction, instruction,
+                                                  arena_allocate(&listing->arena, cost_size)});
+        JG_LAST(&graph.blocks).last = instruction;
+        add_cost(&job->profile, JG_LAST(&graph.blocks).cost, instruction->cost);
+    }
+    for (size_t from = 0; from < graph.blocks.count; from++)
+        add_edges(&graph, listing, from);
+    return graph;
+}
+
+void flow_graph_free(struct flow_graph *graph)
+{
+    JG_VECTOR_FREE(&graph->blocks);
+    JG_VECTOR_FREE(&graph->edges);
+}

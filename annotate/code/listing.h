@@ -1,0 +1,69 @@
+/* A function's instructions that ran, decoded and with their counts. */
+#ifndef ANNOTATE_LISTING_H
+#define ANNOTATE_LISTING_H
+
+#include "code/machine.h"
+#include "job.h"
+#include "profile/binary.h"
+
+struct instruction {
+    uint64_t address; /* in the object, as in the profile */
+    struct line_key line;
+    struct decoded decoded;
+    int64_t *cost;
+    int64_t executions;
+    int64_t taken;                         /* the times that it jumped, tail calls included */
+    int64_t calls;                         /* the times that it entered a function */
+    size_t first_transfer, transfer_count; /* in the listing's `transfers` */
+    bool is_target;                        /* of a jump in this listing */
+};
+
+/* A JIT function has one listing for each image that holds it. */
+struct listing {
+    const struct function *function;
+    const struct binary *binary;
+    const char *problem; /* why nothing is decoded, or NULL */
+    struct arena arena;
+    JG_VECTOR(struct instruction) instructions; /* sorted by address */
+    JG_VECTOR(const struct transfer *) transfers;
+};
+
+/* Opens the object when first asked. */
+const struct binary *job_binary(struct job *job, const struct object *object);
+
+/* The first of the function's sites, which are linked by next_in_function. */
+const struct site *job_sites(struct job *job, const struct function *function);
+
+/* Ends the program, naming the tool's option, if the profile lacks what a view needs. */
+void job_require_addresses(const struct job *job);
+void job_require_jumps(const struct job *job);
+
+typedef void listing_visitor(struct job *job, struct listing *listing, void *context);
+
+/* Each listing is valid during its visit. */
+void visit_listings(struct job *job, const struct function *function, listing_visitor *visit,
+                    void *context);
+
+/* Visits every function that --function lets through. */
+void visit_all_listings(struct job *job, listing_visitor *visit, void *context);
+
+/* Visits the functions of job_functions_in_detail. */
+void visit_chosen_listings(struct job *job, listing_visitor *visit, void *context);
+
+/* Returns the instruction at exactly this address, or NULL. */
+struct instruction *listing_find(const struct listing *listing, uint64_t address);
+
+/* Whether the instruction after this one in the listing is also the next in memory. */
+bool listing_runs_on(const struct listing *listing, const struct instruction *instruction);
+
+/* These make printable text. An address is the client's for JIT code; a place is "file:line"
+ * without the folder, or NULL. */
+const char *address_text(struct arena *arena, const struct listing *listing, uint64_t address);
+const char *instruction_text(struct arena *arena, const struct instruction *instruction);
+const char *place_text(struct arena *arena, const struct name *file, uint64_t line);
+
+/* Starts a table about one listing, with notes on whatever makes it doubtful. */
+struct table listing_table(const struct job *job, const struct listing *listing, const char *key,
+                           const char *title);
+
+#endif

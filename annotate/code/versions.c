@@ -1,0 +1,141 @@
+#include "code/versions.h"
+
+#include "code/listing.h"
+
+/* The images of a run's parts and threads each list the same region. */
+struct sighting {
+    struct sighting_key {
+        uint64_t address, loaded;
+        const struct name *function;
+        uintptr_t padding; /* to whole 64-bit words on any host */
+    } key;
+    const struct region *region; /* as last seen */
+    range_list ran;
+};
+
+static void add_sighting(struct job *job, struct records *sightings, const struct region *region)
+{
+    struct sighting_key key = {region->address, region->loaded, region->function, 0};
+    struct sighting *sighting =
+        records_get(sightings, &job->profile.arena, &key, sizeof key, sizeof *sighting);
+    if (!sighting->region || region->is_retired)
+        sighting->region = region;
+    for (size_t index = 0; index < region->ran_count; index++)
+        JG_PUSH(&sighting->ran, region->ran[index]);
+}
+
+static int64_t size_of_union(range_list *ranges)
+{
+    uint64_t size = 0;
+    uint64_t end = 0;
+    JG_SORT(ranges, compare_first_words);
+    JG_EACH (range, ranges) {
+        uint64_t new_end = JG_MAX(end, range->start + range->size);
+        size += new_end - JG_MAX(end, range->start);
+        end = new_end;
+    }
+    return (int64_t)size;
+}
+
+static void *get_with_cost(struct job *job, struct records *records, const struct name *key,
+                           size_t size)
+{
+    return records_get(records, &job->profile.arena, &key, sizeof(void *),
+                       size + job->profile.cost_length * sizeof(int64_t));
+}
+
+static void add_region(struct job *job, struct sighting *sighting)
+{
+    const struct region *region = sighting->region;
+    const struct name *name = profile_function_name(&job->profile, region->function, true);
+    struct version *version = get_with_cost(job, &job->versions->all, name, sizeof *version);
+    int64_t loaded = (int64_t)region->loaded;
+    int64_t retired = region->is_retired ? (int64_t)region->retired : job->versions->end_time;
+    if (!version->region || loaded < version->loaded) {
+        version->region = region;
+        version->loaded = loaded;
+    }
+    version->retired = JG_MAX(version->retired, JG_MAX(retired, loaded));
+    version->is_live |= !region->is_retired;
+    version->size += (int64_t)region->size;
+    version->bytes_run += size_of_union(&sighting->ran);
+    JG_VECTOR_FREE(&sighting->ran);
+}
+
+static void read_images(struct job *job)
+{
+    struct versions *versions = job->versions;
+    struct records sightings = {0};
+    const struct object *object;
+    struct sighting *sighting;
+    EACH_RECORD (object, &job->profile.objects) {
+        if (!object->key.image_of)
+            continue;
+        const struct binary *image = job_binary(job, object);
+        if (image->problem)
+            JG_PUSH(&versions->problems, image->problem);
+        versions->end_time = JG_MAX(versions->end_time, (int64_t)image->end_time);
+        JG_EACH (region, &image->regions)
+            add_sighting(job, &sightings, *region);
+    }
+    EACH_RECORD (sighting, &sightings)
+        add_region(job, sighting);
+    records_free(&sightings);
+}
+
+/* With --separate-callers, a function's name goes on with 'caller. */
+static struct version *find_version(struct job *job, const struct function *function)
+{
+    const struct name *name = function->key.name;
+    while (function->is_jit) {
+        struct version *version = records_find(&job->versions->all, &name, sizeof(void *));
+        const char *quote = strrchr(name->raw, '\'');
+        if (version || !quote)
+            return version;
+        name = profile_name(&job->profile, name->raw, (size_t)(quote - name->raw));
+    }
+    return NULL;
+}
+
+static int compare_load_times(const void *left, const void *right)
+{
+    return JG_ORDER((*(struct version *const *)left)->loaded,
+                    (*(struct version *const *)right)->loaded);
+}
+
+static void join_family(struct job *job, const struct version *version)
+{
+    struct family *family =
+        get_with_cost(job, &job->versions->families, version->region->name, sizeof *family);
+    JG_PUSH(&family->versions, version);
+    family->size += version->size;
+    family->recompilations += version->region->version > 1;
+    add_cost(&job->profile, family->cost, version->cost);
+}
+
+const struct versions *job_versions(struct job *job)
+{
+    if (job->versions)
+        return job->versions;
+    job->versions = arena_allocate(&job->profile.arena, sizeof *job->versions);
+    read_images(job);
+    const struct function *function;
+    struct version *version;
+    EACH_RECORD (function, &job->profile.functions) {
+        if ((version = find_version(job, function))) {
+            add_cost(&job->profile, version->cost, function->cost);
+            version->profiled = version->profiled ? version->profiled : function;
+        }
+    }
+    JG_SORT(&job->versions->all.all, compare_load_times);
+    EACH_RECORD (version, &job->versions->all)
+        if (version->region->name)
+            join_family(job, version);
+    return job->versions;
+}
+
+const struct version *version_of(struct job *job, const struct function *function)
+{
+    job_versions(job);
+    return find_version(job, function);
+}

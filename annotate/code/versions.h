@@ -1,0 +1,37 @@
+/* The versions of JIT functions, from all the images, with their costs. */
+#ifndef ANNOTATE_VERSIONS_H
+#define ANNOTATE_VERSIONS_H
+
+#include "job.h"
+#include "profile/binary.h"
+
+struct version {
+    const struct name *function;     /* as in the profile */
+    const struct region *region;     /* the first: it has the name, the tier and the module */
+    const struct function *profiled; /* NULL if it has no cost */
+    int64_t size, bytes_run, loaded, retired;
+    bool is_live;
+    int64_t cost[];
+};
+
+/* All the versions that were announced under one name, whatever their tier. */
+struct family {
+    const struct name *name;
+    JG_VECTOR(const struct version *) versions; /* by the time of loading */
+    int64_t size, recompilations;
+    int64_t cost[];
+};
+
+struct versions {
+    struct records all, families;
+    int64_t end_time;
+    word_list problems; /* images that cannot be read */
+};
+
+/* Reads the images when first asked. */
+const struct versions *job_versions(struct job *job);
+
+/* Returns NULL for native code, and if the image cannot be read. */
+const struct version *version_of(struct job *job, const struct function *function);
+
+#endif

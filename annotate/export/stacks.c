@@ -1,0 +1,168 @@
+#include "export/stacks.h"
+
+/* Lighter stacks are not told apart, since their number grows exponentially. */
+#define LEAST_SHARE 1e-5
+
+enum {
+    MAX_FOLLOWED_FRAMES = 100000
+};
+
+struct placement {
+    size_t heaviest_frame; /* or NO_FRAME */
+    size_t frames_left;    /* that have not had their self cost */
+    double fraction_left;
+    double whole; /* what a fraction is of */
+    size_t caller_count;
+    int64_t *cost_left;
+};
+
+struct estimator {
+    struct job *job;
+    size_t event;
+    double least_weight;
+    frame_list frames;
+    struct placement *placements; /* by function */
+};
+
+static void add_frame(struct estimator *estimator, const struct function *function, size_t parent,
+                      double fraction)
+{
+    struct placement *placement = &estimator->placements[function->index];
+    struct frame frame = {.function = function, .parent = parent, .fraction = fraction};
+    if (parent != NO_FRAME) {
+        const struct frame *above = &estimator->frames.items[parent];
+        frame.depth = above->depth + 1;
+        frame.is_estimated =
+            above->is_estimated || estimator->placements[above->function->index].caller_count > 1;
+    }
+    frame.is_estimated |= estimator->job->graph[function->index].is_in_cycle;
+    if (placement->heaviest_frame == NO_FRAME ||
+        fraction > estimator->frames.items[placement->heaviest_frame].fraction)
+        placement->heaviest_frame = estimator->frames.count;
+    placement->frames_left++;
+    placement->fraction_left += fraction;
+    JG_PUSH(&estimator->frames, frame);
+}
+
+/* Whatever its callers do not explain, a function spent at the bottom of a stack. */
+static void add_root(struct estimator *estimator, const struct function *function)
+{
+    const struct graph_node *node = &estimator->job->graph[function->index];
+    struct placement *placement = &estimator->placements[function->index];
+    double inclusive = (double)node->inclusive[estimator->event];
+    double incoming = 0;
+    for (size_t index = 0; index < node->callers.count; index++) {
+        const struct call *call = node->callers.items[index];
+        if (call->key.caller != function) {
+            incoming += (double)call->cost[estimator->event];
+            placement->caller_count++;
+        }
+    }
+    placement->heaviest_frame = NO_FRAME;
+    placement->whole = JG_MAX(JG_MAX(incoming, inclusive), 1);
+    if (!placement->caller_count)
+        add_frame(estimator, function, NO_FRAME, 1);
+    else if (inclusive - incoming > estimator->least_weight && (!node->is_in_cycle || !incoming))
+        add_frame(estimator, function, NO_FRAME, (inclusive - incoming) / placement->whole);
+}
+
+static bool is_on_stack(const frame_list *frames, size_t index, const struct function *function)
+{
+    while (index != NO_FRAME && frames->items[index].function != function)
+        index = frames->items[index].parent;
+    return index != NO_FRAME;
+}
+
+static void follow_calls(struct estimator *estimator, size_t index)
+{
+    const struct frame frame = estimator->frames.items[index];
+    const struct call_list *calls = &estimator->job->graph[frame.function->index].callees;
+    for (size_t next = 0; next < calls->count && frame.depth + 1 < MAX_STACK_DEPTH; next++) {
+        const struct function *callee = calls->items[next]->key.callee;
+        double weight = frame.fraction * (double)calls->items[next]->cost[estimator->event];
+        if (weight > estimator->least_weight && !is_on_stack(&estimator->frames, index, callee))
+            add_frame(estimator, callee, index,
+                      weight / estimator->placements[callee->index].whole);
+    }
+}
+
+/* A function too light to have been followed goes under its dearest caller that has a frame. */
+static void adopt(struct estimator *estimator, const struct function *function)
+{
+    const struct call_list *calls = &estimator->job->graph[function->index].callers;
+    size_t parent = NO_FRAME;
+    int64_t dearest = INT64_MIN;
+    for (size_t index = 0; index < calls->count; index++) {
+        const struct call *call = calls->items[index];
+        size_t frame = estimator->placements[call->key.caller->index].heaviest_frame;
+        if (frame != NO_FRAME && call->cost[estimator->event] > dearest) {
+            dearest = call->cost[estimator->event];
+            parent = frame;
+        }
+    }
+    if (parent != NO_FRAME && estimator->frames.items[parent].depth + 1 == MAX_STACK_DEPTH)
+        parent = estimator->frames.items[parent].parent;
+    add_frame(estimator, function, parent, 1);
+    JG_LAST(&estimator->frames).is_estimated = true;
+}
+
+static void adopt_callees(struct estimator *estimator, size_t first_frame)
+{
+    for (size_t index = first_frame; index < estimator->frames.count; index++) {
+        size_t caller = estimator->frames.items[index].function->index;
+        const struct call_list *calls = &estimator->job->graph[caller].callees;
+        for (size_t next = 0; next < calls->count; next++) {
+            const struct function *callee = calls->items[next]->key.callee;
+            if (estimator->placements[callee->index].heaviest_frame == NO_FRAME)
+                adopt(estimator, callee);
+        }
+    }
+}
+
+static void deal_self_cost(struct estimator *estimator, struct frame *frame)
+{
+    struct profile *profile = &estimator->job->profile;
+    struct placement *placement = &estimator->placements[frame->function->index];
+    if (!placement->cost_left) {
+        placement->cost_left = profile_new_cost(profile);
+        add_cost(profile, placement->cost_left, frame->function->cost);
+    }
+    frame->self = placement->cost_left;
+    if (--placement->frames_left == 0)
+        return;
+    double part = frame->fraction / JG_MAX(placement->fraction_left, frame->fraction);
+    placement->fraction_left -= frame->fraction;
+    frame->self = profile_new_cost(profile);
+    for (size_t event = 0; event < profile->cost_length; event++) {
+        frame->self[event] = (int64_t)((long double)placement->cost_left[event] * part + 0.5L);
+        placement->cost_left[event] -= frame->self[event];
+    }
+}
+
+frame_list estimate_stacks(struct job *job)
+{
+    const struct records *functions = &job->profile.functions;
+    struct estimator estimator = {
+        .job = job,
+        .event = job_main_event(job),
+        .least_weight = LEAST_SHARE * (double)job->whole[job_main_event(job)],
+        .placements = jg_allocate(functions->all.count * sizeof(struct placement)),
+    };
+    const struct function *function;
+    EACH_RECORD (function, functions)
+        add_root(&estimator, function);
+    size_t most = estimator.frames.count + MAX_FOLLOWED_FRAMES;
+    for (size_t index = 0; index < estimator.frames.count && estimator.frames.count < most; index++)
+        follow_calls(&estimator, index);
+    adopt_callees(&estimator, 0);
+    EACH_RECORD (function, functions) {
+        if (estimator.placements[function->index].heaviest_frame == NO_FRAME) {
+            adopt(&estimator, function);
+            adopt_callees(&estimator, estimator.frames.count - 1);
+        }
+    }
+    JG_EACH (frame, &estimator.frames)
+        deal_self_cost(&estimator, frame);
+    jg_release(estimator.placements);
+    return estimator.frames;
+}

@@ -1,0 +1,170 @@
+#include "profile/binary.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+uint64_t first_word(const void *item)
+{
+    return *(const uint64_t *)item;
+}
+
+int compare_first_words(const void *left, const void *right)
+{
+    return JG_ORDER(first_word(left), first_word(right));
+}
+
+size_t count_up_to(const void *items, size_t count, size_t item_size,
+                   uint64_t (*start_of)(const void *item), uint64_t value)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (start_of((const char *)items + middle * item_size) <= value)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static bool holds(const struct range *range, uint64_t address)
+{
+    return address - range->start < range->size;
+}
+
+static void read_symbols(struct binary *binary, Elf_Data *data)
+{
+    GElf_Sym symbol;
+    for (int index = 0; gelf_getsym(data, index, &symbol); index++)
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size)
+            JG_PUSH(&binary->symbols, (struct range){symbol.st_value, symbol.st_size});
+}
+
+/* Returns the image's facts, if there are any. */
+static Elf_Data *read_sections(struct binary *binary)
+{
+    Elf_Data *facts = NULL;
+    size_t names = 0;
+    elf_getshdrstrndx(binary->elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header))
+            continue;
+        const char *name = elf_strptr(binary->elf, names, header.sh_name);
+        bool has_symbols = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
+        Elf_Data *data = elf_getdata(section, NULL);
+        if (!data || !data->d_buf)
+            continue;
+        if (header.sh_flags & SHF_EXECINSTR)
+            JG_PUSH(&binary->sections,
+                    (struct code_section){{header.sh_addr, data->d_size}, data->d_buf});
+        else if (has_symbols && !binary->object->key.image_of)
+            read_symbols(binary, data);
+        else if (name && strcmp(name, ".jitgrind") == 0)
+            facts = data;
+    }
+    JG_SORT(&binary->symbols, compare_first_words);
+    return facts;
+}
+
+static const char *read_file(struct profile *profile, struct binary *binary)
+{
+    struct stat status;
+    GElf_Ehdr header;
+    if (is_unknown(binary->object->key.name))
+        return "the profile does not name the file that holds this code";
+    /* A profile can name anything, and even opening a device may have effects. */
+    if (stat(binary->object->path, &status) != 0)
+        return strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "not a regular file";
+    int descriptor = open(binary->object->path, O_RDONLY);
+    if (descriptor < 0)
+        return strerror(errno);
+    elf_version(EV_CURRENT);
+    binary->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    elf_cntl(binary->elf, ELF_C_FDREAD);
+    close(descriptor);
+    if (!gelf_getehdr(binary->elf, &header))
+        return "not an ELF file";
+    binary->machine = header.e_machine;
+    const Elf_Data *facts = read_sections(binary);
+    if (binary->object->key.image_of)
+        return facts ? image_read_facts(profile, binary, facts->d_buf, facts->d_size)
+                     : "no .jitgrind section: it is cut off, or not a code image";
+    JG_EACH (input, &profile->inputs)
+        binary->is_newer |= (*input)->modified && status.st_mtime > (*input)->modified;
+    return NULL;
+}
+
+void binary_open(struct profile *profile, struct binary *binary)
+{
+    const char *problem = read_file(profile, binary);
+    if (!problem)
+        return;
+    binary->problem = arena_format(&profile->arena, "%s: %s", binary->object->path, problem);
+    binary->sections.count = binary->regions.count = 0;
+}
+
+void binary_close(struct binary *binary)
+{
+    elf_end(binary->elf);
+    JG_VECTOR_FREE(&binary->sections);
+    JG_VECTOR_FREE(&binary->symbols);
+    JG_VECTOR_FREE(&binary->regions);
+}
+
+const uint8_t *binary_code(const struct binary *binary, uint64_t address, size_t *size)
+{
+    JG_EACH (section, &binary->sections) {
+        if (holds(&section->range, address)) {
+            *size = (size_t)(section->range.size - (address - section->range.start));
+            return section->bytes + (address - section->range.start);
+        }
+    }
+    return NULL;
+}
+
+const struct range *binary_symbol(const struct binary *binary, uint64_t address)
+{
+    const struct range *symbols = binary->symbols.items;
+    size_t count =
+        count_up_to(symbols, binary->symbols.count, sizeof *symbols, first_word, address);
+    return count && holds(&symbols[count - 1], address) ? &symbols[count - 1] : NULL;
+}
+
+static uint64_t region_start(const void *item)
+{
+    return (*(const struct region *const *)item)->image.start;
+}
+
+const struct region *binary_region(const struct binary *binary, uint64_t address)
+{
+    struct region **regions = binary->regions.items;
+    size_t count =
+        count_up_to(regions, binary->regions.count, sizeof(void *), region_start, address);
+    return count && holds(&regions[count - 1]->image, address) ? regions[count - 1] : NULL;
+}
+
+static uint64_t offset_in(const struct region *region, uint64_t address)
+{
+    return address - region->image.start + region->image_offset;
+}
+
+uint64_t binary_client_address(const struct binary *binary, uint64_t address)
+{
+    const struct region *region = binary_region(binary, address);
+    return region ? region->address + offset_in(region, address) : address;
+}
+
+const struct inlining *image_inlining(const struct binary *binary, uint64_t address)
+{
+    const struct region *region = binary_region(binary, address);
+    size_t count = region ? count_up_to(region->rows, region->row_count, sizeof *region->rows,
+                                        first_word, offset_in(region, address))
+                          : 0;
+    return count ? region->rows[count - 1].inlining : NULL;
+}

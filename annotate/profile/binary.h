@@ -1,0 +1,89 @@
+/* The ELF files behind a profile: programs, libraries and jitgrind's code images. */
+#ifndef ANNOTATE_BINARY_H
+#define ANNOTATE_BINARY_H
+
+#include <libelf.h>
+
+#include "profile/profile.h"
+
+struct range {
+    uint64_t start, size;
+};
+typedef JG_VECTOR(struct range) range_list;
+
+/* `function` was inlined at `file` and `line`. */
+struct inlining {
+    const struct name *function, *file;
+    uint64_t line;
+    const struct inlining *outer; /* or NULL */
+    size_t depth;
+};
+
+/* Holds from its offset up to the next row's. */
+struct inlining_row {
+    uint64_t offset;
+    const struct inlining *inlining; /* or NULL */
+};
+
+/* One region of one version of a JIT function. docs/formats.md describes the fields. */
+struct region {
+    const struct name *function;
+    const struct name *name, *tier, *module; /* or NULL */
+    uint64_t version, address, size, loaded, retired;
+    bool is_retired;
+    struct range image; /* where its bytes are in the image; empty if it never ran */
+    uint64_t image_offset;
+    struct range *ran;
+    size_t ran_count;
+    struct inlining_row *rows;
+    size_t row_count;
+};
+
+struct code_section {
+    struct range range;
+    const uint8_t *bytes;
+};
+
+struct binary {
+    const struct object *object;
+    const char *problem; /* why it cannot be used, or NULL */
+    bool is_newer;       /* than the profile */
+    Elf *elf;
+    uint16_t machine;
+    JG_VECTOR(struct code_section) sections;
+    range_list symbols; /* the functions of a native object, sorted */
+    /* Only in an image: */
+    JG_VECTOR(struct region *) regions; /* sorted by their place in the image */
+    uint64_t end_time;
+};
+
+/* Reads binary->object. Whether or not that sets `problem`, binary_close frees it. */
+void binary_open(struct profile *profile, struct binary *binary);
+void binary_close(struct binary *binary);
+
+/* Returns the code at an address and sets how much follows it, or returns NULL. */
+const uint8_t *binary_code(const struct binary *binary, uint64_t address, size_t *size);
+
+/* These two return NULL if none holds the address. */
+const struct range *binary_symbol(const struct binary *binary, uint64_t address);
+const struct region *binary_region(const struct binary *binary, uint64_t address);
+
+/* Where the code at an address of the image was loaded in the client. Native addresses stay. */
+uint64_t binary_client_address(const struct binary *binary, uint64_t address);
+
+/* The innermost function that was inlined at an address of the image, or NULL. */
+const struct inlining *image_inlining(const struct binary *binary, uint64_t address);
+
+/* Reads the .jitgrind section into `binary`. Returns NULL, or what is wrong. */
+const char *image_read_facts(struct profile *profile, struct binary *binary, const char *text,
+                             size_t size);
+
+/* In an array that is sorted by a 64-bit start, counts the items that start at or below `value`. */
+size_t count_up_to(const void *items, size_t count, size_t item_size,
+                   uint64_t (*start_of)(const void *item), uint64_t value);
+
+/* For arrays of anything whose first member is its start. */
+uint64_t first_word(const void *item);
+int compare_first_words(const void *left, const void *right);
+
+#endif
