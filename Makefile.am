@@ -35,6 +35,7 @@ include annotate/local.mk
 include examples/local.mk
 include examples/llvm/local.mk
 include bench/local.mk
+include bench/fidelity.mk
 include tests/local.mk
 include tests/runtimes/local.mk
 
