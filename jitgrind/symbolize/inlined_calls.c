@@ -21,11 +21,17 @@ static uint32_t number_of(Dwarf_Die entry, Dwarf_Half name)
 {
     Dwarf_Attribute attribute;
     Dwarf_Unsigned value = 0;
-    if (dwarf_attr(entry, name, &attribute, NULL) == DW_DLV_OK) {
+    Dwarf_Signed signed_value = 0;
+    Dwarf_Half form = 0;
+    if (dwarf_attr(entry, name, &attribute, NULL) != DW_DLV_OK)
+        return 0;
+    dwarf_whatform(attribute, &form, NULL);
+    if (form == DW_FORM_implicit_const || form == DW_FORM_sdata)
+        dwarf_formsdata(attribute, &signed_value, NULL);
+    else
         dwarf_formudata(attribute, &value, NULL);
-        dwarf_dealloc_attribute(attribute);
-    }
-    return (uint32_t)value;
+    dwarf_dealloc_attribute(attribute);
+    return signed_value > 0 ? (uint32_t)signed_value : (uint32_t)value;
 }
 
 /* The offset of the entry that says more about this one, or 0. */

@@ -26,7 +26,14 @@ extern "C" int sum_areas(const shapes::Circle *circles, int count)
     return sum;
 }
 
-extern "C" __attribute__((section(".ltext"))) long two_squares(volatile long *values)
+// With one section, ranges count from the start of the unit; with two, they are absolute.
+#ifdef TWO_SECTIONS
+#define PLACE __attribute__((section(".ltext")))
+#else
+#define PLACE
+#endif
+
+extern "C" PLACE long two_squares(volatile long *values)
 {
     return shapes::square(values[0]) - shapes::square(values[1]);
 }

@@ -105,7 +105,7 @@ static bool record_move(void *context, const struct jg_code_move *move)
 {
     (void)context;
     assert(jg_is_address_range(move->to, move->size));
-    if (move->from == UNKNOWN_ADDRESS)
+    if (move->from == NO_CODE)
         return false;
     put_range("move ", move->from, move->size);
     put_number(" ", move->to, 16);
@@ -117,7 +117,7 @@ static bool record_move(void *context, const struct jg_code_move *move)
 static bool record_unload(void *context, uint64_t address, uint64_t size, uint32_t object)
 {
     (void)context;
-    if (address == UNKNOWN_ADDRESS)
+    if (address == NO_CODE)
         return false;
     put_range("unload ", address, size);
     put_optional_number(" object=", object);
@@ -128,7 +128,7 @@ static bool record_unload(void *context, uint64_t address, uint64_t size, uint32
 static bool record_lines(void *context, uint64_t address, const struct jg_line_table *lines)
 {
     (void)context;
-    if (address == UNKNOWN_ADDRESS)
+    if (address == NO_CODE)
         return false;
     put_number("lines ", address, 16);
     put_table(lines);
@@ -140,7 +140,7 @@ static bool record_rename(void *context, uint64_t address, const char *name)
 {
     (void)context;
     assert(*name);
-    if (address == UNKNOWN_ADDRESS)
+    if (address == NO_CODE)
         return false;
     put_number("rename ", address, 16);
     put_optional_text(" ", name);

@@ -6,7 +6,7 @@
 #include "code/events.h"
 
 /* The recorder says that no code is at this address. */
-#define UNKNOWN_ADDRESS 0xdead
+#define NO_CODE 0xdead
 
 extern const struct jg_code_listener code_recorder;
 
