@@ -85,9 +85,9 @@ TEST(tage_misses_a_branch_that_goes_one_way_at_most_once)
 
 TEST(ittage_gives_a_target_that_its_history_foretells)
 {
-    /* The third and fourth branch make the entries for the two histories of length 2. */
     play("--cpu=zen5", JG_BRANCH_INDIRECT_JUMP, "Aaaaaa");
-    play("--cpu=zen5", JG_BRANCH_INDIRECT_JUMP, "ABABabababab");
+    /* The fifth and sixth branch make the entries for the two full histories of length 4. */
+    play("--cpu=zen5", JG_BRANCH_INDIRECT_JUMP, "ABABABababab");
 }
 
 static unsigned misses_in_loop(struct jg_machine *machine, unsigned turns)
@@ -190,6 +190,23 @@ TEST(current_cores_learn_a_dispatch_sequence_of_period_24)
         assert_in_range(misses_in_dispatch(current_cores[i], 24), 0, 9);
     assert_in_range(misses_in_dispatch("", 24), 700, 1000);
     assert_in_range(misses_in_dispatch("--cpu=zen5", UINT32_MAX), 865, 885);
+}
+
+/* Among so many patterns, some have two histories that share an entry. */
+TEST(histories_that_collide_move_on_to_other_tables)
+{
+    struct jg_machine *machine = make_machine("--cpu=skylake --cache-sim=no");
+    for (uint64_t pattern = 1; pattern <= 100; pattern++) {
+        jg_machine_reset(machine);
+        for (uint64_t turn = 0, seed = 0; turn < 3000; turn++) {
+            seed = turn % 100 ? seed : pattern;
+            uint64_t choice = random_below(&seed, 8);
+            bool missed = misses_target(machine, 0x1000, 0x2000 + 32 * choice);
+            missed |= mispredicts(machine, 0x1100, random_below(&seed, 2));
+            assert_false(missed && turn >= 2900);
+        }
+    }
+    jg_machine_destroy(machine);
 }
 
 TEST(the_history_hash_equals_one_made_from_scratch)
@@ -301,6 +318,7 @@ int main(void)
         cmocka_unit_test(the_corrector_keeps_a_biased_random_branch_near_its_best_rate),
         cmocka_unit_test(tage_finds_a_correlation_across_forty_branches),
         cmocka_unit_test(current_cores_learn_a_dispatch_sequence_of_period_24),
+        cmocka_unit_test(histories_that_collide_move_on_to_other_tables),
         cmocka_unit_test(the_history_hash_equals_one_made_from_scratch),
         cmocka_unit_test(the_btb_forgets_its_oldest_branch),
         cmocka_unit_test(the_btb_misses_a_patched_branch_but_never_one_that_falls_through),

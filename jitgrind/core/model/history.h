@@ -7,7 +7,7 @@
 #include "model/lanes.h"
 
 enum {
-    JG_HISTORY_LENGTH = 512
+    JG_HISTORY_LENGTH = 256
 };
 
 #define JG_HISTORY_BASE 0x2c9277b5U
@@ -32,7 +32,7 @@ JG_INLINE void jg_history_add(struct jg_history *history, uint32_t footprint)
 JG_INLINE uint32_t jg_history_hash(const struct jg_history *history, unsigned length)
 {
     uint32_t weight = 1, square = JG_HISTORY_BASE;
-#pragma GCC unroll 9
+#pragma GCC unroll 8
     for (unsigned bit = 1; bit < JG_HISTORY_LENGTH; bit *= 2) {
         weight *= length & bit ? square : 1;
         square *= square;

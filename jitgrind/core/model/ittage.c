@@ -5,15 +5,15 @@
 enum {
     TABLES = 6,
     SITE_BITS = 12,
-    PATIENCE = 128,
+    PATIENCE = 127,
 
     /* The state of an entry. */
-    CONFIDENCE = 0x0003,
-    USEFUL = 0x0004,
+    CONFIDENT = 0x0001,
+    USEFUL = 0x0002,
     TAG = 0xfff0,
 };
 
-static const unsigned history_lengths[TABLES] = {2, 6, 14, 32, 72, 160};
+static const unsigned history_lengths[TABLES] = {4, 12, 28, 60, 120, 250};
 
 struct entry {
     uint16_t state;
@@ -28,14 +28,14 @@ struct site {
 
 struct ittage {
     struct site sites[1 << SITE_BITS];
-    struct entry tables[]; /* entry i of each table, then entry i + 1 */
+    struct entry tables[][TABLES];
 };
 
 /* Position 0 is the base entry; the tables follow. */
 struct lookup {
     struct entry *entries[TABLES + 1];
     uint16_t tags[TABLES + 1];
-    unsigned provider, alternate;
+    unsigned provider;
 };
 
 JG_INLINE uint16_t hash_target(uint64_t target)
@@ -51,33 +51,33 @@ JG_INLINE void look_up(const struct jg_branches *branches, uint32_t key, struct 
     for (unsigned table = 0; table < TABLES; table++) {
         uint32_t hash = key + jg_history_hash(&branches->history, history_lengths[table]);
         size_t index = hash >> branches->target.index_shift;
-        struct entry *entry = &ittage->tables[index * TABLES + table];
+        struct entry *entry = &ittage->tables[index][table];
         lookup->entries[table + 1] = entry;
         lookup->tags[table + 1] = hash & TAG;
         matches |= (unsigned)((entry->state & TAG) == (hash & TAG)) << (table + 1);
     }
     lookup->provider = 31 - __builtin_clz(matches);
-    lookup->alternate = 31 - __builtin_clz((matches ^ 1U << lookup->provider) | 1);
 }
 
-/* An entry gives up its target only when its confidence is spent. */
+/* An entry that was right last time keeps its target through one miss. */
 JG_INLINE void train_entry(struct entry *entry, uint16_t target)
 {
     if (entry->target == target)
-        entry->state = (entry->state + ((entry->state & CONFIDENCE) < CONFIDENCE)) | USEFUL;
-    else if (entry->state & CONFIDENCE)
-        entry->state--;
+        entry->state |= CONFIDENT | USEFUL;
+    else if (entry->state & CONFIDENT)
+        entry->state &= ~CONFIDENT;
     else
         *entry = (struct entry){entry->state & TAG, target};
 }
 
-/* Takes the first entry with a longer history that is not useful. Those passed over age. */
+/* Takes the first entry with a longer history that is not useful. Those passed over age. A new one
+ * starts as useful, or two histories with one index would replace each other for ever. */
 static void allocate(const struct lookup *lookup, uint16_t target)
 {
     for (unsigned position = lookup->provider + 1; position <= TABLES; position++) {
         struct entry *entry = lookup->entries[position];
         if (!(entry->state & USEFUL)) {
-            *entry = (struct entry){lookup->tags[position], target};
+            *entry = (struct entry){lookup->tags[position] | USEFUL, target};
             return;
         }
         entry->state &= ~USEFUL;
@@ -92,10 +92,8 @@ JG_NOINLINE jg_event_set run_restless(struct jg_branches *branches, uint64_t add
     lookup.entries[0] = &site->base;
     look_up(branches, jg_hash_address(address), &lookup);
     struct entry *provider = lookup.entries[lookup.provider];
-    const struct entry *alternate = lookup.entries[lookup.alternate];
-    bool is_unproven = !(provider->state & CONFIDENCE) && alternate->state & CONFIDENCE;
-    bool missed = (is_unproven ? alternate : provider)->target != target;
-    if (missed && provider->target != target)
+    bool missed = provider->target != target;
+    if (missed)
         allocate(&lookup, target);
     site->unrest = site->base.target == target ? site->unrest - 1 : PATIENCE;
     train_entry(provider, target);
@@ -116,5 +114,5 @@ static jg_event_set run(struct jg_machine *machine, uint64_t address, uint64_t n
     return jg_resolve_indirect(branches, address, destination, missed);
 }
 
-const struct jg_predictor jg_ittage = {sizeof(struct ittage), TABLES * sizeof(struct entry), 512,
+const struct jg_predictor jg_ittage = {sizeof(struct ittage), TABLES * sizeof(struct entry), 1024,
                                        run};

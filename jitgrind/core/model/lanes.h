@@ -9,7 +9,6 @@
 #define JG_NOINLINE static __attribute__((noinline))
 #define JG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define JG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define JG_UNPREDICTABLE(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
 #define JG_UNUSED __attribute__((unused))
 #define JG_GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
 
@@ -19,6 +18,12 @@ enum {
 
 /* The host's allocator need not align to 16 bytes. */
 typedef int8_t jg_bytes __attribute__((vector_size(16), aligned(8), may_alias));
+
+/* `condition ? yes : no` without a branch. The condition is 0 or 1. */
+JG_INLINE unsigned jg_select(unsigned condition, unsigned yes, unsigned no)
+{
+    return no ^ ((yes ^ no) & -condition);
+}
 
 JG_INLINE jg_bytes jg_bytes_of(uint8_t value)
 {
