@@ -27,7 +27,7 @@ fuzz/%.bin: %D%/%.c
 $(core_fuzz_targets:%=fuzz/%.bin): $(fuzz_core_objects)
 
 fuzz/symbolizer.bin: $(fuzz_core_objects) $(symbolize_sources)
-fuzz_flags_symbolizer = -I$(srcdir)/jitgrind $(SYMBOLIZE_CFLAGS)
+fuzz_flags_symbolizer = $(SYMBOLIZE_CFLAGS)
 fuzz_libs_symbolizer = $(SYMBOLIZE_LIBS)
 # libdwarf leaks on damaged input and may crash, which in the product costs only that object.
 fuzz_options_symbolizer = -detect_leaks=0 -fork=1 -ignore_crashes=1

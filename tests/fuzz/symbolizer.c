@@ -1,8 +1,8 @@
 /* The input is an ELF object whose code is at address 0, as in a compiler's output. */
 #include <assert.h>
 
+#include "../../jitgrind/symbolize/answer.h"
 #include "fuzz.h"
-#include "symbolize/answer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -19,7 +19,7 @@ static void put(const char *text)
     size_t length = strlen(text);
     assert(length <= JG_MAX_NAME_LENGTH);
     length = JG_MIN(length, MAX_LOG_SIZE - events_size);
-    memcpy(events + events_size, text, length);
+    jg_copy(events + events_size, text, length);
     events_size += length;
 }
 
