@@ -32,6 +32,11 @@ static inline uint64_t jg_hash_word(uint64_t word)
     return word ^ (word >> 32);
 }
 
+static inline uint64_t jg_hash_pair(uint64_t first, uint64_t second)
+{
+    return jg_hash_word(jg_hash_word(first) + second);
+}
+
 size_t jg_text_length(const char *text);
 int jg_text_compare(const char *left, const char *right);
 

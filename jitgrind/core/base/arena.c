@@ -1,0 +1,53 @@
+#include "base/arena.h"
+
+#include "base/host.h"
+#include "base/text.h"
+
+enum {
+    ALIGNMENT = 8,
+    FIRST_CHUNK_SIZE = 1 << 12,
+    LARGEST_CHUNK_SIZE = 1 << 18,
+};
+
+struct jg_arena_chunk {
+    struct jg_arena_chunk *older;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+static void add_chunk(struct jg_arena *arena, size_t needed)
+{
+    arena->chunk_size = JG_MIN(JG_MAX(arena->chunk_size * 2, FIRST_CHUNK_SIZE), LARGEST_CHUNK_SIZE);
+    size_t size = JG_MAX(arena->chunk_size, needed);
+    struct jg_arena_chunk *chunk = jg_allocate(sizeof *chunk + size);
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes;
+    arena->left = size;
+}
+
+void *jg_arena_take(struct jg_arena *arena, size_t size)
+{
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (size >= arena->left)
+        add_chunk(arena, size);
+    arena->next += size;
+    arena->left -= size;
+    return arena->next - size;
+}
+
+void *jg_arena_copy(struct jg_arena *arena, const void *bytes, size_t size)
+{
+    void *copy = jg_arena_take(arena, size);
+    jg_copy(copy, bytes, size);
+    return copy;
+}
+
+void jg_arena_free(struct jg_arena *arena)
+{
+    while (arena->chunks) {
+        struct jg_arena_chunk *chunk = arena->chunks;
+        arena->chunks = chunk->older;
+        jg_release(chunk);
+    }
+    *arena = (struct jg_arena){0};
+}

@@ -1,0 +1,14 @@
+/* Recognises one function that is announced through two channels. */
+#ifndef JG_CODE_TWINS_H
+#define JG_CODE_TWINS_H
+
+#include "code/map.h"
+
+/* The region that another channel has announced for the same code, or NULL. `name` is pooled. */
+struct jg_region *jg_find_twin(struct jg_code_map *map, const struct jg_code_load *load,
+                               const char *name);
+
+/* Keeps what jg_find_twin needs to know of a new region. */
+void jg_await_twin(struct jg_code_map *map, struct jg_region *region, enum jg_channel channel);
+
+#endif

@@ -1,0 +1,147 @@
+/* Blocks of straight-line code, and the ledgers that count their runs. */
+#ifndef JG_PROFILE_BLOCK_H
+#define JG_PROFILE_BLOCK_H
+
+#include "base/event.h"
+#include "code/region.h"
+
+enum jg_exit {
+    JG_EXIT_FALL_THROUGH,
+    JG_EXIT_BRANCH, /* conditional */
+    JG_EXIT_JUMP,
+    JG_EXIT_INDIRECT_JUMP,
+    JG_EXIT_CALL,
+    JG_EXIT_INDIRECT_CALL,
+    JG_EXIT_RETURN,
+};
+
+/* The bits of an index into a ledger's counts. Only a conditional branch is ever "taken". */
+enum {
+    JG_TAKEN = 1,
+    JG_MISPREDICTED = 2,
+    JG_OUTCOMES = 4,
+};
+
+struct jg_instruction {
+    uint16_t offset;
+    uint8_t size;
+    uint8_t reads;
+    uint8_t writes;
+};
+
+/* The profile only keeps these for the tool, which gives them their meaning. */
+struct jg_access {
+    int32_t displacement;
+    uint8_t slot;
+    uint8_t size;
+    uint8_t kind;
+    uint8_t instruction;
+};
+
+/* All that the translator knows of a block. It is compared as bytes: zero it first. */
+struct jg_shape {
+    uint64_t address;
+    uint64_t target;          /* of a direct exit */
+    struct jg_region *native; /* NULL for JIT code */
+    uint16_t size;
+    uint8_t instruction_count;
+    uint8_t access_count;
+    uint8_t exit;
+    bool continues;   /* the first instruction began in the block before, and counted there */
+    bool is_stub;     /* a PLT entry that is to be skipped */
+    bool is_site;     /* never runs: only marks a place */
+    bool moves_stack; /* loads the stack pointer with an unrelated value */
+};
+
+/* A translation is one or more blocks. Translating the same code again gives the same blocks. */
+struct jg_block {
+    struct jg_ledger *ledger; /* the one that counts now; NULL until the block next runs */
+    void *recorder;           /* the tool's */
+    uint32_t warmth;          /* the tool's */
+    uint32_t number;
+    struct jg_shape shape;
+    struct jg_ledger *ledgers; /* newest first */
+    uint64_t opened;           /* when the oldest of them that may be open was born */
+    struct jg_jit_block *jit;  /* NULL for native code */
+    struct jg_access accesses[];
+    /* The instructions follow. */
+};
+
+struct jg_jit_block {
+    struct jg_node node; /* the key is the address */
+    struct jg_block *block;
+    uint64_t generation; /* ledgers born before this time counted other code */
+    bool is_indexed;
+    bool is_patch; /* of a block that ran before at this address */
+    uint8_t bytes[];
+};
+
+/* With --separate-threads or --separate-callers: what keeps one function's costs apart. */
+struct jg_context {
+    uint32_t thread; /* 0 if threads are not kept apart */
+    uint32_t depth;
+    const struct jg_region *callers[]; /* the nearest first */
+};
+
+/* The runs of one block while it had one owner. All other counts follow from these. */
+struct jg_ledger {
+    uint64_t counts[JG_OUTCOMES];
+    struct jg_function *function; /* when it ran; NULL without a name */
+    struct jg_edge *edge;         /* the latest out of here */
+    struct jg_block *block;
+    uint64_t **rows; /* by instruction: NULL, or events that do not follow from the counts */
+    /* Jumps into this range stay in the function. */
+    uint64_t home_start;
+    uint64_t home_size;
+    bool watched[2]; /* the direct exit, not taken or taken, may leave the function */
+    bool is_closed;
+    bool is_skipped;
+    bool was_called;
+    bool is_new_code; /* the first since these bytes, or a name for them, came to this address */
+    struct jg_region *region;
+    struct jg_region **owners; /* by instruction, where a late name divides the block */
+    const struct jg_context *context;
+    struct jg_ledger *charged_to; /* for skipped code, the call that it ran for */
+    struct jg_ledger *older;
+    uint64_t born; /* on the code map's clock */
+};
+
+static inline struct jg_instruction *jg_instructions(const struct jg_block *block)
+{
+    return (struct jg_instruction *)(block->accesses + block->shape.access_count);
+}
+
+static inline unsigned jg_last_instruction(const struct jg_block *block)
+{
+    return block->shape.instruction_count - 1U;
+}
+
+static inline uint64_t jg_instruction_address(const struct jg_block *block, unsigned index)
+{
+    return block->shape.address + jg_instructions(block)[index].offset;
+}
+
+static inline uint64_t jg_block_end(const struct jg_block *block)
+{
+    return block->shape.address + block->shape.size;
+}
+
+/* Where a direct exit leads. */
+static inline uint64_t jg_block_successor(const struct jg_block *block, bool taken)
+{
+    enum jg_exit exit = block->shape.exit;
+    bool falls = exit == JG_EXIT_FALL_THROUGH || (exit == JG_EXIT_BRANCH && !taken);
+    return falls ? jg_block_end(block) : block->shape.target;
+}
+
+static inline struct jg_region *jg_ledger_owner(const struct jg_ledger *ledger, unsigned index)
+{
+    return ledger->owners ? ledger->owners[index] : ledger->region;
+}
+
+static inline uint64_t jg_ledger_runs(const struct jg_ledger *ledger)
+{
+    return ledger->counts[0] + ledger->counts[1] + ledger->counts[2] + ledger->counts[3];
+}
+
+#endif

@@ -1,0 +1,209 @@
+/* The table of all blocks, and the index of JIT blocks by address. */
+#include "profile/ledgers.h"
+
+#include "base/text.h"
+
+enum {
+    /* How far code without a name is taken to reach when its entry is rewritten. */
+    UNNAMED_EXTENT = 1 << 12,
+    /* A patch that redirects a block's start, and what must be left to know the block by. */
+    PATCH_SIZE = 5,
+    LEAST_UNPATCHED = 8,
+    PATCH_OPCODE = 0xe9,
+};
+
+struct candidate {
+    const struct jg_shape *shape;
+    const struct jg_access *accesses;
+    const struct jg_instruction *instructions;
+    size_t access_bytes;
+    size_t instruction_bytes;
+    const uint8_t *bytes; /* NULL for native code */
+};
+
+struct jg_block *jg_jit_block_at(const struct jg_profile *profile, uint64_t address)
+{
+    struct jg_block *latest = NULL;
+    for (struct jg_node *node = jg_tree_ceiling(profile->jit_blocks, address);
+         node && node->key == address; node = jg_tree_next(profile->jit_blocks, node)) {
+        struct jg_block *block = ((struct jg_jit_block *)node)->block;
+        if (!block->shape.continues && (!latest || block->number > latest->number))
+            latest = block;
+    }
+    return latest;
+}
+
+struct jg_block *jg_next_jit_block(const struct jg_profile *profile, uint64_t start, uint64_t end,
+                                   const struct jg_block *previous)
+{
+    struct jg_node *root = profile->jit_blocks;
+    struct jg_node *node = previous ? jg_tree_next(root, &previous->jit->node)
+                                    : jg_tree_ceiling(root, start - JG_MIN(start, profile->longest));
+    for (; node && node->key < end; node = jg_tree_next(root, node))
+        if (jg_block_end(((struct jg_jit_block *)node)->block) > start)
+            return ((struct jg_jit_block *)node)->block;
+    return NULL;
+}
+
+void jg_forget_block(struct jg_profile *profile, struct jg_block *block)
+{
+    jg_close_ledgers(block);
+    jg_tree_remove(&profile->jit_blocks, &block->jit->node);
+    block->jit->is_indexed = false;
+}
+
+bool jg_is_same_code(const struct jg_block *block, const uint8_t *bytes, size_t size)
+{
+    const uint8_t *own = block->jit->bytes;
+    enum jg_exit exit = block->shape.exit;
+    size_t last = jg_instructions(block)[jg_last_instruction(block)].offset;
+    if (last && (exit == JG_EXIT_CALL || exit == JG_EXIT_JUMP))
+        size = JG_MIN(size, last + 1);
+    if (jg_bytes_equal(own, bytes, size))
+        return true;
+    return size >= PATCH_SIZE + LEAST_UNPATCHED && bytes[0] == PATCH_OPCODE &&
+           jg_bytes_equal(own + PATCH_SIZE, bytes + PATCH_SIZE, size - PATCH_SIZE);
+}
+
+/* Other code now starts where an entry was. Blocks that the two happen to share are not translated
+ * again, so their ledgers end here, and a late name can take the new code alone. */
+static void begin_generation(struct jg_profile *profile, uint64_t address)
+{
+    struct jg_region *region = jg_region_at(profile->map.announced, address);
+    const struct jg_edge *edge = profile->stack.top->edge;
+    if (!(region && jg_region_start(region) == address) && !(edge && edge->target == address))
+        return;
+    uint64_t end = region ? jg_region_end(region) : address + UNNAMED_EXTENT;
+    uint64_t now = jg_code_map_now(&profile->map);
+    for (struct jg_block *block = NULL; (block = jg_next_jit_block(profile, address, end, block));) {
+        const struct jg_ledger *ledger = block->ledgers;
+        if (block->shape.address != address && ledger && ledger->was_called)
+            break;
+        if (region && ledger && ledger->region == region && ledger->born > region->arrived)
+            region->was_rewritten = true;
+        jg_close_ledgers(block);
+        block->jit->generation = now;
+    }
+}
+
+/* Drops the blocks at this address that hold other code. */
+static void replace_rivals(struct jg_profile *profile, const struct jg_block *block)
+{
+    uint64_t address = block->shape.address;
+    bool replaced = false;
+    for (struct jg_node *node = jg_tree_ceiling(profile->jit_blocks, address);
+         node && node->key == address; node = jg_tree_next(profile->jit_blocks, node)) {
+        struct jg_block *rival = ((struct jg_jit_block *)node)->block;
+        const uint8_t *bytes = profile->map.client->peek(address, rival->shape.size);
+        if (rival == block || rival->shape.is_site)
+            continue;
+        if (bytes && jg_is_same_code(rival, bytes, rival->shape.size)) {
+            jg_close_ledgers(rival);
+            block->jit->is_patch = true;
+            continue;
+        }
+        if (!replaced)
+            begin_generation(profile, address);
+        replaced = true;
+        jg_forget_block(profile, rival);
+    }
+}
+
+static void index_jit_block(struct jg_profile *profile, struct jg_block *block)
+{
+    struct jg_jit_block *jit = block->jit;
+    /* A timestamp can tell two loads of the same bytes apart only if their ledgers differ. */
+    if (profile->expects_timestamps && !block->shape.is_site)
+        jg_close_ledgers(block);
+    if (!block->shape.is_site && !block->shape.continues)
+        replace_rivals(profile, block);
+    if (jit->is_indexed)
+        return;
+    jit->is_indexed = true;
+    jit->generation = ++profile->map.clock;
+    profile->longest = JG_MAX(profile->longest, block->shape.size);
+    jg_tree_insert(&profile->jit_blocks, &jit->node);
+}
+
+static struct jg_block *create_block(struct jg_profile *profile, const struct candidate *candidate)
+{
+    struct jg_block *block = jg_arena_take(
+        &profile->arena, sizeof *block + candidate->access_bytes + candidate->instruction_bytes);
+    jg_copy(&block->shape, candidate->shape, sizeof block->shape);
+    jg_copy(block->accesses, candidate->accesses, candidate->access_bytes);
+    jg_copy(jg_instructions(block), candidate->instructions, candidate->instruction_bytes);
+    if (!block->shape.native) {
+        block->jit = jg_arena_take(&profile->arena, sizeof *block->jit + block->shape.size);
+        block->jit->node.key = block->shape.address;
+        block->jit->block = block;
+    }
+    block->number = (uint32_t)profile->blocks.count;
+    JG_PUSH(&profile->blocks, block);
+    return block;
+}
+
+static bool has_shape(const struct jg_block *block, const struct candidate *candidate)
+{
+    return jg_bytes_equal(&block->shape, candidate->shape, sizeof block->shape) &&
+           jg_bytes_equal(block->accesses, candidate->accesses, candidate->access_bytes) &&
+           jg_bytes_equal(jg_instructions(block), candidate->instructions,
+                          candidate->instruction_bytes);
+}
+
+/* Merged versions that differ only in their constants share a block, so that memory stays flat.
+ * Code that changed with no new announcement does not: its name may be still to come. */
+static bool may_ignore_bytes(const struct jg_profile *profile, const struct jg_shape *shape)
+{
+    if (!profile->map.merges_versions || profile->expects_timestamps || shape->native)
+        return false;
+    const struct jg_block *latest = jg_jit_block_at(profile, shape->address);
+    const struct jg_region *region = jg_region_at(profile->map.announced, shape->address);
+    return region && !region->was_rewritten && !(latest && latest->ledger);
+}
+
+struct jg_block *jg_intern_block(struct jg_profile *profile, const struct jg_shape *shape,
+                                 const struct jg_access *accesses,
+                                 const struct jg_instruction *instructions)
+{
+    struct candidate candidate = {
+        shape,
+        accesses,
+        instructions,
+        shape->access_count * sizeof *accesses,
+        shape->instruction_count * sizeof *instructions,
+        shape->native ? NULL : profile->map.client->peek(shape->address, shape->size),
+    };
+    bool compares_bytes = candidate.bytes && !may_ignore_bytes(profile, shape);
+    uint64_t hash = jg_hash_bytes(0, shape, sizeof *shape);
+    if (compares_bytes)
+        hash = jg_hash_bytes(hash, candidate.bytes, shape->size);
+    struct jg_probe probe = jg_table_probe(&profile->shapes, hash);
+    struct jg_block *block = NULL;
+    while ((block = jg_probe_next(&probe)))
+        if (has_shape(block, &candidate) &&
+            (!compares_bytes || jg_bytes_equal(block->jit->bytes, candidate.bytes, shape->size)))
+            break;
+    if (!block) {
+        block = create_block(profile, &candidate);
+        jg_table_add(&profile->shapes, hash, block);
+    }
+    if (candidate.bytes)
+        jg_copy(block->jit->bytes, candidate.bytes, shape->size);
+    if (block->jit)
+        index_jit_block(profile, block);
+    return block;
+}
+
+struct jg_ledger *jg_site_at(struct jg_profile *profile, uint64_t address)
+{
+    struct jg_region *region = jg_code_map_find(&profile->map, address);
+    struct jg_shape shape;
+    struct jg_instruction instruction;
+    jg_fill(&shape, 0, sizeof shape);
+    jg_fill(&instruction, 0, sizeof instruction);
+    shape.address = address;
+    shape.native = region && region->is_native ? region : NULL;
+    shape.size = instruction.size = shape.instruction_count = 1;
+    shape.continues = shape.is_site = true;
+    return jg_ledger_for(profile, jg_intern_block(profile, &shape, NULL, &instruction));
+}

@@ -1,0 +1,68 @@
+/* Calls, returns, jumps and signals. Each is reported after the run of the block that made it has
+ * been counted, with the stack pointer as it is afterwards. */
+#ifndef JG_PROFILE_TRANSFERS_H
+#define JG_PROFILE_TRANSFERS_H
+
+#include "profile/edges.h"
+#include "profile/frames.h"
+
+void jg_unusual_call(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
+                     uint64_t stack_pointer, uint64_t return_address);
+void jg_unusual_return(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
+                       uint64_t stack_pointer);
+
+/* Here `stack_pointer` is the one from before the call. */
+static inline void jg_call(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
+                           uint64_t stack_pointer, uint64_t return_address, unsigned words)
+{
+    struct jg_edge *edge = site->edge;
+    bool is_usual = edge && edge->target == target && !*edge->is_stale &&
+                    !(edge->callee->actions & JG_ENTRY_ACTIONS) && !profile->is_unsure &&
+                    profile->stack.top->running == site->function &&
+                    jg_stack_has_room(&profile->stack);
+    if (__builtin_expect(is_usual, true))
+        jg_push_plain(profile, edge, stack_pointer, return_address, 0, words);
+    else
+        jg_unusual_call(profile, site, target, stack_pointer, return_address);
+}
+
+static inline void jg_return(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
+                             uint64_t stack_pointer, unsigned words)
+{
+    struct jg_frame *frame = profile->stack.top;
+    bool is_usual = frame->stack_pointer == stack_pointer && frame->return_address == target &&
+                    frame->flags <= JG_FRAME_MEASURED && !profile->is_unsure;
+    if (__builtin_expect(!is_usual, false)) {
+        jg_unusual_return(profile, site, target, stack_pointer);
+        return;
+    }
+    profile->stack.top = frame - 1;
+    if (frame->flags)
+        jg_pop_measure(profile, words);
+}
+
+/* Due for a direct exit that is watched. */
+void jg_direct_jump(struct jg_profile *profile, struct jg_ledger *site, bool taken,
+                    uint64_t stack_pointer);
+
+/* Due for an indirect jump that leaves its home, or whose taken exit is watched. */
+void jg_indirect_jump(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
+                      uint64_t stack_pointer);
+
+/* Due for a block that `moves_stack`, before its exit is reported. */
+void jg_stack_moved(struct jg_profile *profile, uint64_t from, uint64_t to);
+
+/* A place in the client's execution. */
+struct jg_point {
+    uint64_t address;
+    uint64_t stack_pointer;
+};
+
+/* A handler starts as if called from `site`, and is to come back to `after`. */
+void jg_signal_entered(struct jg_profile *profile, struct jg_ledger *site,
+                       uint64_t interrupted_stack_pointer, uint64_t handler, struct jg_point after);
+
+/* The latest handler has returned, and the thread goes on at `resumed`. */
+void jg_signal_left(struct jg_profile *profile, struct jg_point resumed);
+
+#endif
