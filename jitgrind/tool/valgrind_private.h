@@ -17,9 +17,14 @@ extern Int VG_(safe_fd)(Int descriptor);
 /* The result is valid until the next call. */
 extern void VG_(demangle)(Bool cxx, Bool z_encoding, const HChar *name, const HChar **result);
 
-/* Symbols come sorted by address. On our architectures an address is a single word. */
+/* Some other architectures have more fields. */
+typedef struct {
+    Addr main;
+} SymAVMAs;
+
+/* Symbols come sorted by address. */
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
-extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address, UInt *size,
+extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, SymAVMAs *address, UInt *size,
                                        const HChar **name, const HChar ***other_names,
                                        Bool *is_text, Bool *is_ifunc, Bool *is_global);
 
@@ -28,5 +33,7 @@ extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 
 /* 0 turns the core's own check for changed code off. */
 extern Int VG_(clo_smc_check);
+
+extern Bool VG_(clo_trace_children);
 
 #endif

@@ -42,12 +42,30 @@ void *jg_arena_copy(struct jg_arena *arena, const void *bytes, size_t size)
     return copy;
 }
 
+static void release_chunks(struct jg_arena_chunk *chunk)
+{
+    while (chunk) {
+        struct jg_arena_chunk *older = chunk->older;
+        jg_release(chunk);
+        chunk = older;
+    }
+}
+
+void jg_arena_reuse(struct jg_arena *arena)
+{
+    struct jg_arena_chunk *kept = arena->chunks;
+    if (!kept)
+        return;
+    release_chunks(kept->older);
+    kept->older = NULL;
+    size_t used = (size_t)(arena->next - kept->bytes);
+    jg_fill(kept->bytes, 0, used);
+    arena->next = kept->bytes;
+    arena->left += used;
+}
+
 void jg_arena_free(struct jg_arena *arena)
 {
-    while (arena->chunks) {
-        struct jg_arena_chunk *chunk = arena->chunks;
-        arena->chunks = chunk->older;
-        jg_release(chunk);
-    }
+    release_chunks(arena->chunks);
     *arena = (struct jg_arena){0};
 }

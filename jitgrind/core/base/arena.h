@@ -16,6 +16,9 @@ struct jg_arena {
 /* Returns zeroed memory, aligned to 8 bytes. */
 void *jg_arena_take(struct jg_arena *arena, size_t size);
 void *jg_arena_copy(struct jg_arena *arena, const void *bytes, size_t size);
+
+/* Forgets all records, and keeps some memory for new ones. */
+void jg_arena_reuse(struct jg_arena *arena);
 void jg_arena_free(struct jg_arena *arena);
 
 #endif

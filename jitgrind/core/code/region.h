@@ -22,7 +22,7 @@ struct jg_function {
 struct jg_region {
     struct jg_node node; /* the key is the address */
     uint32_t size;
-    uint32_t object;              /* the ELF object that has its lines, until they are looked up */
+    uint32_t object;              /* the ELF object that has its lines */
     struct jg_function *function; /* NULL for a gap between native symbols */
     struct jg_region *origin;     /* where moved code was loaded; otherwise the region itself */
     struct jg_region *next;       /* announced regions, in order of arrival */
@@ -35,7 +35,8 @@ struct jg_region {
     uint8_t channels; /* one bit for each that announced it */
     bool is_retired;
     bool is_native : 1;
-    bool was_moved : 1;
+    bool was_moved : 1; /* an origin whose code lives on elsewhere */
+    bool has_asked_for_lines : 1;
     bool was_rewritten : 1;   /* other code has run at an entry since the region's own did */
     bool matched_memory : 1;  /* the code that ran last here was still there on arrival */
     bool continues_batch : 1; /* perf maps: not the first entry of its write */

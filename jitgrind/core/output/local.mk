@@ -1,3 +1,8 @@
 core_sources += \
+	%D%/callgrind.c %D%/callgrind.h \
+	%D%/code_image.c %D%/code_image.h \
 	%D%/image.c %D%/image.h \
-	%D%/image_facts.c %D%/image_facts.h
+	%D%/image_facts.c %D%/image_facts.h \
+	%D%/report.c %D%/report.h \
+	%D%/rows.c %D%/rows.h \
+	%D%/summary.c %D%/summary.h

@@ -48,6 +48,7 @@ struct jg_shape {
     uint8_t access_count;
     uint8_t exit;
     bool continues;   /* the first instruction began in the block before, and counted there */
+    bool repeats;     /* the exit leads back into the last instruction */
     bool is_stub;     /* a PLT entry that is to be skipped */
     bool is_site;     /* never runs: only marks a place */
     bool moves_stack; /* loads the stack pointer with an unrelated value */
@@ -56,6 +57,7 @@ struct jg_shape {
 /* A translation is one or more blocks. Translating the same code again gives the same blocks. */
 struct jg_block {
     struct jg_ledger *ledger; /* the one that counts now; NULL until the block next runs */
+    uint64_t packed;          /* what one run adds to the tally's first word */
     void *recorder;           /* the tool's */
     uint32_t warmth;          /* the tool's */
     uint32_t number;
@@ -131,12 +133,20 @@ static inline uint64_t jg_block_successor(const struct jg_block *block, bool tak
 {
     enum jg_exit exit = block->shape.exit;
     bool falls = exit == JG_EXIT_FALL_THROUGH || (exit == JG_EXIT_BRANCH && !taken);
+    if (block->shape.repeats)
+        return block->shape.address;
     return falls ? jg_block_end(block) : block->shape.target;
 }
 
 static inline struct jg_region *jg_ledger_owner(const struct jg_ledger *ledger, unsigned index)
 {
     return ledger->owners ? ledger->owners[index] : ledger->region;
+}
+
+/* Skipped code is shown as a part of the call that it ran for. */
+static inline const struct jg_ledger *jg_visible_site(const struct jg_ledger *ledger)
+{
+    return ledger->charged_to ? ledger->charged_to : ledger;
 }
 
 static inline uint64_t jg_ledger_runs(const struct jg_ledger *ledger)

@@ -125,6 +125,16 @@ static void index_jit_block(struct jg_profile *profile, struct jg_block *block)
     jg_tree_insert(&profile->jit_blocks, &jit->node);
 }
 
+static uint64_t pack_run(const struct jg_block *block)
+{
+    unsigned count = block->shape.instruction_count;
+    uint64_t packed = (count - block->shape.continues) * jg_tally_place(JG_IR).unit;
+    for (unsigned i = 0; i < count; i++)
+        packed += jg_instructions(block)[i].reads * jg_tally_place(JG_DR).unit +
+                  jg_instructions(block)[i].writes * jg_tally_place(JG_DW).unit;
+    return packed;
+}
+
 static struct jg_block *create_block(struct jg_profile *profile, const struct candidate *candidate)
 {
     struct jg_block *block = jg_arena_take(
@@ -137,6 +147,7 @@ static struct jg_block *create_block(struct jg_profile *profile, const struct ca
         block->jit->node.key = block->shape.address;
         block->jit->block = block;
     }
+    block->packed = pack_run(block);
     block->number = (uint32_t)profile->blocks.count;
     JG_PUSH(&profile->blocks, block);
     return block;

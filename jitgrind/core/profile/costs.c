@@ -25,6 +25,13 @@ void jg_add_tally(const struct jg_profile *profile, uint64_t *sum, const struct 
                 jg_tally_lane(tally->words[word], lane);
 }
 
+void jg_add_edge_costs(const struct jg_profile *profile, uint64_t *sum, const struct jg_edge *edge)
+{
+    jg_add_tally(profile, sum, &edge->packed);
+    if (edge->costs)
+        jg_add_costs(profile, sum, edge->costs);
+}
+
 static uint64_t *costs_of(struct jg_profile *profile, struct jg_measure *measure)
 {
     if (!measure->costs)

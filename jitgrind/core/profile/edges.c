@@ -48,9 +48,7 @@ const struct jg_context *jg_current_context(const struct jg_profile *profile)
 static const struct jg_context *callee_context(struct jg_profile *profile,
                                                const struct jg_edge *edge)
 {
-    const struct jg_ledger *site = edge->site;
-    while (site->charged_to)
-        site = site->charged_to;
+    const struct jg_ledger *site = jg_visible_site(edge->site);
     const struct jg_context *outer = site->context;
     if (!profile->settings.separate_callers || site->function == edge->callee)
         return outer;

@@ -96,7 +96,7 @@ static struct variant current_variant(struct jg_profile *profile, const struct j
         variant.context = jg_current_context(profile);
     const struct jg_edge *call = profile->stack.top->edge;
     if (call && jg_function_actions(profile, variant.function) & JG_SKIP)
-        variant.charged_to = call->site;
+        variant.charged_to = call->site->charged_to ? call->site->charged_to : call->site;
     return variant;
 }
 

@@ -27,7 +27,6 @@ struct jg_profile_settings {
     bool collects_jumps;
     bool separates_threads;
     uint32_t separate_callers;
-    uint32_t return_address_size; /* what a call pushes */
     const struct jg_function_rule *rules;
     size_t rule_count;
     /* Does a dump that a rule asks for. */

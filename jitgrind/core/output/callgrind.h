@@ -1,0 +1,47 @@
+/* Writes a report in the Callgrind format. docs/formats.md says what is our own. */
+#ifndef JG_OUTPUT_CALLGRIND_H
+#define JG_OUTPUT_CALLGRIND_H
+
+#include "output/rows.h"
+
+/* The numbers of compressed names. They last as long as the file does. Zeroed, it is empty. */
+struct jg_name_ids {
+    struct jg_arena arena;
+    struct jg_table table;
+    uint32_t counts[3];
+};
+
+struct jg_eviction {
+    const struct jg_region *evictor;
+    const struct jg_region *victim;
+    uint64_t count;
+};
+
+struct jg_part {
+    bool starts_file;
+    uint32_t process;
+    uint32_t number;
+    const char *creator;
+    const char *command;
+    const char *trigger;
+    const char *description; /* whole "desc:" lines */
+    const char *image;       /* the code image's file name, or NULL if there is none */
+    const char *time_unit;   /* of sysTime */
+    struct jg_row_options row_options;
+    bool compresses_strings;
+    bool compresses_positions;
+    const uint32_t *centicycles; /* by event */
+    const struct jg_eviction *evictions;
+    size_t eviction_count;
+};
+
+void jg_write_callgrind(const struct jg_report *report, const struct jg_part *part,
+                        struct jg_name_ids *ids, struct jg_sink *sink);
+
+void jg_name_ids_free(struct jg_name_ids *ids);
+
+/* The estimated cycles of costs by column, in hundredths. */
+uint64_t jg_centicycles(const struct jg_profile *profile, const uint32_t *weights,
+                        const uint64_t *costs);
+
+#endif

@@ -1,0 +1,292 @@
+#include "output/report.h"
+
+#include "base/text.h"
+#include "output/image.h"
+#include "profile/adoption.h"
+#include "profile/costs.h"
+#include "profile/threads.h"
+
+enum {
+    /* A region up to this size is in the image whole. A larger one is cut to what ran. */
+    WHOLE_REGION_SIZE = 1 << 16,
+    IMAGE_ALIGNMENT = 16,
+};
+
+void jg_prepare_reports(struct jg_profile *profile)
+{
+    jg_settle_stacks(profile, false);
+    jg_adopt_past_code(profile);
+    jg_code_map_number_versions(&profile->map);
+}
+
+static const struct jg_region *named_or_stand_in(struct jg_profile *profile,
+                                                 const struct jg_region *region, uint64_t address)
+{
+    if (region && region->function)
+        return region;
+    return jg_code_map_unnamed_around(&profile->map, region, address);
+}
+
+const struct jg_region *jg_owner_of(struct jg_profile *profile, const struct jg_ledger *ledger,
+                                    unsigned instruction)
+{
+    return named_or_stand_in(profile, jg_ledger_owner(ledger, instruction),
+                             jg_instruction_address(ledger->block, instruction));
+}
+
+void jg_put_function_name(struct jg_sink *sink, const struct jg_region *region)
+{
+    const struct jg_function *function = region->function;
+    if (!function->name) {
+        jg_put_text(sink, function->is_jit ? "unnamed JIT code at 0x" : "0x");
+        jg_put_hex(sink, jg_region_start(region) - jg_as_native(region)->bias,
+                   function->is_jit ? 1 : 16);
+        return;
+    }
+    jg_put_printable(sink, function->name);
+    if (function->tier) {
+        jg_put_text(sink, " [");
+        jg_put_printable(sink, function->tier);
+        jg_put_text(sink, "]");
+    }
+    if (function->version > 1) {
+        jg_put_text(sink, " #");
+        jg_put_decimal(sink, function->version);
+    }
+}
+
+static struct jg_report_function *function_for(struct jg_report *report,
+                                               const struct jg_region *region,
+                                               const struct jg_context *context)
+{
+    uint64_t hash = jg_hash_pair((uintptr_t)region->function, (uintptr_t)context);
+    struct jg_probe probe = jg_table_probe(&report->function_table, hash);
+    struct jg_report_function *found = NULL;
+    while ((found = jg_probe_next(&probe)))
+        if (found->function == region->function && found->context == context)
+            return found;
+    found = JG_NEW(&report->arena, struct jg_report_function);
+    found->function = region->function;
+    found->context = context;
+    found->number = (uint32_t)report->functions.count;
+    found->region = region->origin;
+    jg_table_add(&report->function_table, hash, found);
+    JG_PUSH(&report->functions, found);
+    return found;
+}
+
+static struct jg_placement *find_placement(const struct jg_report *report,
+                                           const struct jg_region *origin)
+{
+    struct jg_probe probe =
+        jg_table_probe(&report->placement_table, jg_hash_word((uintptr_t)origin));
+    struct jg_placement *placement = NULL;
+    while ((placement = jg_probe_next(&probe)) && placement->origin != origin)
+        continue;
+    return placement;
+}
+
+const struct jg_placement *jg_placement_of(const struct jg_report *report,
+                                           const struct jg_region *region)
+{
+    return find_placement(report, region->origin);
+}
+
+/* Makes room in the image for [start, end) of a region. Returns NULL for native code. */
+static struct jg_placement *place(struct jg_report *report, const struct jg_region *region,
+                                  uint64_t start, uint64_t end)
+{
+    if (region->is_native)
+        return NULL;
+    start -= jg_region_start(region);
+    end -= jg_region_start(region);
+    struct jg_placement *placement = find_placement(report, region->origin);
+    if (!placement) {
+        bool is_whole = region->size <= WHOLE_REGION_SIZE;
+        placement = JG_NEW(&report->arena, struct jg_placement);
+        *placement = (struct jg_placement){.origin = region->origin,
+                                           .first_offset = is_whole ? 0 : start,
+                                           .end_offset = is_whole ? region->size : end};
+        jg_table_add(&report->placement_table, jg_hash_word((uintptr_t)region->origin), placement);
+        JG_PUSH(&report->placements, placement);
+    }
+    placement->first_offset = JG_MIN(placement->first_offset, start);
+    placement->end_offset = JG_MAX(placement->end_offset, end);
+    return placement;
+}
+
+static struct jg_placement *place_instructions(struct jg_report *report, const struct jg_run *run)
+{
+    const struct jg_block *block = run->ledger->block;
+    unsigned last = run->first + run->count - 1U;
+    return place(report, run->region, jg_instruction_address(block, run->first),
+                 jg_instruction_address(block, last) + jg_instructions(block)[last].size);
+}
+
+static void chain(struct jg_report *report, struct jg_run **list, struct jg_run run)
+{
+    run.next = *list;
+    *list = jg_arena_copy(&report->arena, &run, sizeof run);
+}
+
+static struct jg_run last_instruction_of(struct jg_report *report, const struct jg_ledger *ledger)
+{
+    unsigned last = jg_last_instruction(ledger->block);
+    return (struct jg_run){ledger, jg_owner_of(report->profile, ledger, last), NULL, last, 1};
+}
+
+static void add_run(struct jg_report *report, struct jg_run run)
+{
+    struct jg_profile *profile = report->profile;
+    uint64_t before = report->totals[profile->column[JG_IR]];
+    for (unsigned i = 0; i < run.count; i++)
+        jg_add_instruction_costs(profile, run.ledger, run.first + i, report->totals);
+    uint64_t instructions = report->totals[profile->column[JG_IR]] - before;
+    const struct jg_ledger *site = jg_visible_site(run.ledger);
+    struct jg_run shown = site == run.ledger ? run : last_instruction_of(report, site);
+    struct jg_placement *placement = place_instructions(report, &shown);
+    if (placement) {
+        report->jit_instructions += instructions;
+        report->unnamed_instructions += shown.region->function->name ? 0 : instructions;
+        chain(report, &placement->runs, shown);
+    }
+    run.region = shown.region;
+    chain(report, &function_for(report, shown.region, site->context)->runs, run);
+}
+
+static bool has_costs(const struct jg_profile *profile, const uint64_t *costs)
+{
+    for (unsigned column = 0; costs && column < profile->width; column++)
+        if (costs[column])
+            return true;
+    return false;
+}
+
+static bool is_wanted(const struct jg_report *report, const struct jg_ledger *ledger)
+{
+    return !report->thread || ledger->context->thread == report->thread;
+}
+
+static bool has_counted(const struct jg_profile *profile, const struct jg_ledger *ledger)
+{
+    bool found = jg_ledger_runs(ledger);
+    for (unsigned i = 0; !found && ledger->rows && i < ledger->block->shape.instruction_count; i++)
+        found = has_costs(profile, ledger->rows[i]);
+    return found;
+}
+
+static void add_ledger(struct jg_report *report, const struct jg_ledger *ledger)
+{
+    unsigned count = ledger->block->shape.instruction_count;
+    const struct jg_region *owner = jg_ledger_owner(ledger, 0);
+    if (ledger->charged_to || (!ledger->owners && owner && owner->function)) {
+        add_run(report, (struct jg_run){ledger, owner, NULL, 0, count});
+        return;
+    }
+    struct jg_run run = {ledger, jg_owner_of(report->profile, ledger, 0), NULL, 0, 1};
+    for (unsigned i = 1; i < count; i++, run.count++) {
+        owner = jg_owner_of(report->profile, ledger, i);
+        if (owner != run.region) {
+            add_run(report, run);
+            run = (struct jg_run){ledger, owner, NULL, i, 0};
+        }
+    }
+    add_run(report, run);
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+    return JG_ORDER((*(const struct jg_ledger *const *)left)->block->shape.address,
+                    (*(const struct jg_ledger *const *)right)->block->shape.address);
+}
+
+/* In order of address, so that unnamed code that was never called starts as few functions as
+ * can be. */
+static void add_ledgers(struct jg_report *report)
+{
+    JG_VECTOR(const struct jg_ledger *) ledgers = {0};
+    JG_EACH (block, &report->profile->blocks)
+        for (const struct jg_ledger *ledger = (*block)->ledgers; ledger; ledger = ledger->older)
+            if (is_wanted(report, ledger) && has_counted(report->profile, ledger))
+                JG_PUSH(&ledgers, ledger);
+    JG_SORT(&ledgers, compare_addresses);
+    JG_EACH (ledger, &ledgers)
+        add_ledger(report, *ledger);
+    JG_VECTOR_FREE(&ledgers);
+}
+
+static uint64_t edge_instructions(const struct jg_profile *profile, const struct jg_edge *edge)
+{
+    return jg_tally_lane(edge->packed.words[0], JG_TOP_LANE) +
+           (edge->costs ? edge->costs[profile->column[JG_IR]] : 0);
+}
+
+const struct jg_region *jg_callee_of(struct jg_profile *profile, const struct jg_edge *edge)
+{
+    if (edge->entry)
+        return jg_owner_of(profile, edge->entry, 0);
+    return named_or_stand_in(profile, edge->region, edge->target);
+}
+
+static void add_edge(struct jg_report *report, const struct jg_edge *edge)
+{
+    struct jg_profile *profile = report->profile;
+    const struct jg_ledger *site = jg_visible_site(edge->site);
+    struct jg_run source = last_instruction_of(report, site);
+    struct jg_report_function *caller = function_for(report, source.region, site->context);
+    struct jg_report_edge *shown = JG_NEW(&report->arena, struct jg_report_edge);
+    *shown = (struct jg_report_edge){edge, site, source.region,
+                                     source.region, caller, caller->edges};
+    caller->edges = shown;
+    place_instructions(report, &source);
+    if (edge->is_jump)
+        return;
+    shown->to = jg_callee_of(profile, edge);
+    place(report, shown->to, edge->target, edge->target + 1);
+    shown->callee = function_for(report, shown->to, edge->context);
+    if (shown->callee != caller)
+        shown->callee->inclusive_instructions += edge_instructions(profile, edge);
+}
+
+static bool is_shown(const struct jg_report *report, const struct jg_edge *edge)
+{
+    if (!edge->count && !edge->packed.words[0] && !has_costs(report->profile, edge->costs))
+        return false;
+    if (edge->callee && edge->callee->actions & JG_SKIP)
+        return false;
+    return is_wanted(report, edge->site) && !(edge->is_jump && edge->site->charged_to);
+}
+
+static void assign_image_addresses(struct jg_report *report)
+{
+    uint64_t next = JG_IMAGE_TEXT_ADDRESS;
+    JG_EACH (placement, &report->placements) {
+        (*placement)->image_address = next;
+        next += (*placement)->end_offset - (*placement)->first_offset + IMAGE_ALIGNMENT - 1;
+        next -= next % IMAGE_ALIGNMENT;
+    }
+}
+
+void jg_report_build(struct jg_report *report, struct jg_profile *profile, uint32_t thread)
+{
+    *report = (struct jg_report){.profile = profile, .thread = thread};
+    add_ledgers(report);
+    for (const struct jg_edge *edge = profile->edges; edge; edge = edge->next)
+        if (is_shown(report, edge))
+            add_edge(report, edge);
+    assign_image_addresses(report);
+    /* Entries that turn out to be one function's may have been measured inside each other. */
+    JG_EACH (function, &report->functions)
+        if ((*function)->inclusive_instructions > report->totals[profile->column[JG_IR]])
+            (*function)->allowance =
+                jg_arena_copy(&report->arena, report->totals, sizeof report->totals);
+}
+
+void jg_report_free(struct jg_report *report)
+{
+    JG_VECTOR_FREE(&report->functions);
+    JG_VECTOR_FREE(&report->placements);
+    jg_table_free(&report->function_table);
+    jg_table_free(&report->placement_table);
+    jg_arena_free(&report->arena);
+}

@@ -1,0 +1,79 @@
+/* The profile arranged by function, with every name settled: what the writers read. */
+#ifndef JG_OUTPUT_REPORT_H
+#define JG_OUTPUT_REPORT_H
+
+#include "base/sink.h"
+#include "profile/profile.h"
+
+/* Instructions of one ledger that have one owner. */
+struct jg_run {
+    const struct jg_ledger *ledger;
+    const struct jg_region *region;
+    struct jg_run *next;
+    uint8_t first;
+    uint8_t count;
+};
+
+struct jg_report_edge {
+    const struct jg_edge *edge;
+    const struct jg_ledger *site;
+    const struct jg_region *from;
+    const struct jg_region *to;
+    struct jg_report_function *callee;
+    struct jg_report_edge *next;
+};
+
+struct jg_report_function {
+    const struct jg_function *function;
+    const struct jg_context *context;
+    const struct jg_region *region; /* one of its origins */
+    struct jg_run *runs;
+    struct jg_report_edge *edges;
+    /* By column: what the calls into it may still claim, where they would exceed the total. */
+    uint64_t *allowance;
+    uint64_t inclusive_instructions;
+    const char *file; /* for the writer */
+    uint32_t number;
+};
+
+/* Where the code of one JIT region is in the image. */
+struct jg_placement {
+    const struct jg_region *origin;
+    uint64_t first_offset;
+    uint64_t end_offset;
+    uint64_t image_address;
+    struct jg_run *runs; /* copies, chained for the image */
+};
+
+struct jg_report {
+    struct jg_profile *profile;
+    uint32_t thread; /* 0 for all */
+    struct jg_arena arena;
+    JG_VECTOR(struct jg_report_function *) functions;
+    JG_VECTOR(struct jg_placement *) placements; /* in the image's order */
+    struct jg_table function_table;
+    struct jg_table placement_table;
+    uint64_t totals[JG_EVENT_COUNT]; /* by column */
+    uint64_t jit_instructions;
+    uint64_t unnamed_instructions;
+};
+
+/* Settles open frames, late names and version numbers. Due before reports are built. */
+void jg_prepare_reports(struct jg_profile *profile);
+
+void jg_report_build(struct jg_report *report, struct jg_profile *profile, uint32_t thread);
+void jg_report_free(struct jg_report *report);
+
+/* The named region that owns an instruction, or else its stand-in. */
+const struct jg_region *jg_owner_of(struct jg_profile *profile, const struct jg_ledger *ledger,
+                                    unsigned instruction);
+
+const struct jg_region *jg_callee_of(struct jg_profile *profile, const struct jg_edge *edge);
+
+const struct jg_placement *jg_placement_of(const struct jg_report *report,
+                                           const struct jg_region *region);
+
+/* The name of the function that `region` is a part of. */
+void jg_put_function_name(struct jg_sink *sink, const struct jg_region *region);
+
+#endif

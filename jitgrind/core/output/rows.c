@@ -1,0 +1,196 @@
+#include "output/rows.h"
+
+#include "base/text.h"
+#include "code/lines.h"
+#include "profile/costs.h"
+
+static struct jg_position native_position(struct jg_rows *rows, const struct jg_region *region,
+                                          uint64_t address)
+{
+    struct jg_code_map *map = &rows->report->profile->map;
+    struct jg_position position = {.address = address - jg_as_native(region)->bias};
+    const char *file = map->client->find_line(jg_as_native(region)->epoch, address, &position.line);
+    if (file && !(rows->last_file && jg_text_equal(file, rows->last_file)))
+        rows->last_file = jg_name(&map->names, file);
+    position.file = file ? rows->last_file : NULL;
+    return position;
+}
+
+static struct jg_position jit_position(const struct jg_rows *rows, const struct jg_region *region,
+                                       uint64_t address)
+{
+    uint64_t offset = address - jg_region_start(region);
+    const struct jg_placement *placement = jg_placement_of(rows->report, region);
+    const struct jg_line_row *row = jg_lines_find(region->origin->lines, offset);
+    struct jg_position position = {0};
+    if (placement)
+        position.address = placement->image_address + offset - placement->first_offset;
+    if (row && row->line && *row->file) {
+        position.file = row->file;
+        position.line = row->line;
+    }
+    return position;
+}
+
+struct jg_position jg_position_of(struct jg_rows *rows, const struct jg_region *region,
+                                  uint64_t address)
+{
+    struct jg_position position = region->is_native ? native_position(rows, region, address)
+                                                    : jit_position(rows, region, address);
+    if (!rows->options.has_addresses)
+        position.address = 0;
+    if (!rows->options.has_lines)
+        position.line = 0;
+    return position;
+}
+
+static int compare_positions(const struct jg_position *left, const struct jg_position *right)
+{
+    if (left->address != right->address)
+        return JG_ORDER(left->address, right->address);
+    if (left->file != right->file)
+        return jg_text_compare(left->file ? left->file : "", right->file ? right->file : "");
+    return JG_ORDER(left->line, right->line);
+}
+
+static int compare_rows(const void *left_item, const void *right_item)
+{
+    const struct jg_row *left = *(struct jg_row *const *)left_item;
+    const struct jg_row *right = *(struct jg_row *const *)right_item;
+    int order = compare_positions(&left->position, &right->position);
+    if (!order)
+        order = JG_ORDER(left->kind, right->kind);
+    if (!order && left->kind == JG_ROW_CALL)
+        order = JG_ORDER(left->callee->number, right->callee->number);
+    return order ? order : compare_positions(&left->target, &right->target);
+}
+
+static struct jg_row *add_row(struct jg_rows *rows, enum jg_row_kind kind,
+                              struct jg_position position)
+{
+    size_t cost_size = (rows->report->profile->width + 1) * sizeof(uint64_t);
+    struct jg_row *row = jg_arena_take(&rows->arena, sizeof *row + cost_size);
+    row->kind = kind;
+    row->position = position;
+    row->costs = (uint64_t *)(row + 1);
+    JG_PUSH(&rows->sorted, row);
+    return row;
+}
+
+/* Neighbouring instructions mostly share a line, and then share a row from the start. */
+static struct jg_row *self_row(struct jg_rows *rows, struct jg_position position)
+{
+    struct jg_row *last = rows->sorted.count ? JG_LAST(&rows->sorted) : NULL;
+    if (last && last->kind == JG_ROW_SELF && !compare_positions(&last->position, &position))
+        return last;
+    return add_row(rows, JG_ROW_SELF, position);
+}
+
+static struct jg_position exit_position(struct jg_rows *rows, const struct jg_region *region,
+                                        const struct jg_ledger *ledger)
+{
+    const struct jg_block *block = ledger->block;
+    return jg_position_of(rows, region, jg_instruction_address(block, jg_last_instruction(block)));
+}
+
+static bool is_within(const struct jg_report *report, const struct jg_region *region,
+                      uint64_t address)
+{
+    if (region->function->name)
+        return jg_region_contains(region, address);
+    const struct jg_placement *placement = jg_placement_of(report, region);
+    return !placement || address - jg_region_start(region) < placement->end_offset;
+}
+
+static void add_direct_jump(struct jg_rows *rows, const struct jg_run *run)
+{
+    const struct jg_ledger *ledger = run->ledger;
+    const struct jg_shape *shape = &ledger->block->shape;
+    bool is_branch = shape->exit == JG_EXIT_BRANCH;
+    if ((!is_branch && shape->exit != JG_EXIT_JUMP) || !jg_ledger_runs(ledger) ||
+        !is_within(rows->report, run->region, shape->target))
+        return;
+    struct jg_row *row = add_row(rows, is_branch ? JG_ROW_BRANCH : JG_ROW_JUMP,
+                                 exit_position(rows, run->region, ledger));
+    row->target = jg_position_of(rows, run->region, shape->target);
+    row->executed = row->count = jg_ledger_runs(ledger);
+    if (is_branch)
+        row->count = ledger->counts[JG_TAKEN] + ledger->counts[JG_TAKEN | JG_MISPREDICTED];
+}
+
+static void add_run(struct jg_rows *rows, const struct jg_run *run)
+{
+    const struct jg_profile *profile = rows->report->profile;
+    const struct jg_ledger *ledger = run->ledger;
+    const struct jg_ledger *site = jg_visible_site(ledger);
+    for (unsigned i = run->first; i < run->first + run->count; i++) {
+        struct jg_position position =
+            site != ledger
+                ? exit_position(rows, run->region, site)
+                : jg_position_of(rows, run->region, jg_instruction_address(ledger->block, i));
+        jg_add_instruction_costs(profile, ledger, i, self_row(rows, position)->costs);
+    }
+    bool has_exit = run->first + run->count == ledger->block->shape.instruction_count;
+    if (profile->settings.collects_jumps && has_exit && site == ledger)
+        add_direct_jump(rows, run);
+}
+
+static void add_inclusive_costs(const struct jg_profile *profile, struct jg_row *row,
+                                const struct jg_edge *edge)
+{
+    jg_add_edge_costs(profile, row->costs, edge);
+    uint64_t *allowance = row->callee->allowance;
+    for (unsigned column = 0; allowance && column < profile->width; column++) {
+        row->costs[column] = JG_MIN(row->costs[column], allowance[column]);
+        allowance[column] -= row->costs[column];
+    }
+}
+
+static void add_edge(struct jg_rows *rows, const struct jg_report_function *caller,
+                     const struct jg_report_edge *shown)
+{
+    const struct jg_edge *edge = shown->edge;
+    if (edge->is_jump && !is_within(rows->report, shown->from, edge->target))
+        return;
+    struct jg_row *row = add_row(rows, edge->is_jump ? JG_ROW_JUMP : JG_ROW_CALL,
+                                 exit_position(rows, shown->from, shown->site));
+    row->target = jg_position_of(rows, shown->to, edge->target);
+    row->callee = shown->callee;
+    row->count = edge->count;
+    if (shown->callee != caller)
+        add_inclusive_costs(rows->report->profile, row, edge);
+}
+
+static void merge_equal_rows(struct jg_rows *rows)
+{
+    size_t kept = 0;
+    JG_EACH (row, &rows->sorted) {
+        if (!kept || compare_rows(&rows->sorted.items[kept - 1], row)) {
+            rows->sorted.items[kept++] = *row;
+            continue;
+        }
+        struct jg_row *sum = rows->sorted.items[kept - 1];
+        sum->count += (*row)->count;
+        sum->executed += (*row)->executed;
+        jg_add_costs(rows->report->profile, sum->costs, (*row)->costs);
+    }
+    rows->sorted.count = kept;
+}
+
+void jg_collect_rows(struct jg_rows *rows, const struct jg_report_function *function)
+{
+    jg_arena_reuse(&rows->arena);
+    rows->sorted.count = 0;
+    for (const struct jg_run *run = function->runs; run; run = run->next)
+        add_run(rows, run);
+    for (const struct jg_report_edge *edge = function->edges; edge; edge = edge->next)
+        add_edge(rows, function, edge);
+    JG_SORT(&rows->sorted, compare_rows);
+    merge_equal_rows(rows);
+}
+
+void jg_rows_free(struct jg_rows *rows)
+{
+    jg_arena_free(&rows->arena);
+    JG_VECTOR_FREE(&rows->sorted);
+}

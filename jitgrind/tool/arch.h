@@ -1,0 +1,28 @@
+/* What depends on the architecture. Each arch_NAME.h defines the same names. */
+#ifndef JG_TOOL_ARCH_H
+#define JG_TOOL_ARCH_H
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_guest.h"
+#include "pub_tool_machine.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/elf_constants.h"
+#include "base/text.h"
+
+#define JG_GUEST_OFFSET(field) offsetof(VexGuestArchState, guest_##field)
+
+#if defined(VGA_amd64)
+#include "tool/arch_amd64.h"
+#elif defined(VGA_x86)
+#include "tool/arch_x86.h"
+#elif defined(VGA_arm64)
+#include "tool/arch_arm64.h"
+#else
+#error "jitgrind runs on amd64, x86 and arm64"
+#endif
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef JG_TOOL_ARCH_ARM64_H
+#define JG_TOOL_ARCH_ARM64_H
+
+enum {
+    JG_ARCH_ELF_MACHINE = JG_ELF_ARM64,
+    JG_ARCH_STACK_POINTER = JG_GUEST_OFFSET(XSP),
+    JG_ARCH_FRAME_POINTER = JG_GUEST_OFFSET(X29),
+    JG_ARCH_PUSHED_BY_CALL = 0,
+    JG_ARCH_SYSCALL_SIZE = 4,
+    JG_ARCH_FLUSHES_CHANGED_CODE = true,
+    JG_ARCH_STUB_SIZE = 4,
+};
+
+/* At a function's first instruction. */
+static inline Addr jg_arch_return_address(ThreadId thread)
+{
+    Addr link = 0;
+    VG_(get_shadow_regs_area)(thread, (UChar *)&link, 0, JG_GUEST_OFFSET(X30), sizeof link);
+    return link;
+}
+
+/* All stubs are in .plt, which Valgrind knows. */
+static inline bool jg_arch_is_stub(const uint8_t *code)
+{
+    (void)code;
+    return false;
+}
+
+#endif

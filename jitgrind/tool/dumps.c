@@ -1,0 +1,241 @@
+#include "tool/dumps.h"
+
+#include "pub_tool_clientstate.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_xarray.h"
+
+#include "base/text.h"
+#include "formats/hints.h"
+#include "tool/options.h"
+#include "tool/output_file.h"
+#include "tool/part_writer.h"
+#include "tool/run.h"
+#include "tool/valgrind_private.h"
+
+enum {
+    BLOCKS_BETWEEN_CLOCK_READINGS = 200000,
+    PROGRESS_INTERVAL = 500, /* in milliseconds */
+};
+
+static struct {
+    struct jg_sink path;
+    struct jg_sink part_path;
+    const char *progress_path;
+    uint32_t parts;
+    bool has_exec_part;
+    bool has_failed;
+    struct jg_summary summary;
+    uint64_t blocks_at_dump;
+    uint64_t blocks_at_clock;
+    uint64_t checkpoint_time; /* these two in milliseconds */
+    uint64_t progress_time;
+} dumps;
+
+static uint64_t milliseconds(void)
+{
+    return jg_clock(VKI_CLOCK_MONOTONIC) / 1000000;
+}
+
+static void write_progress(void)
+{
+    struct jg_output_file file;
+    jg_output_open(&file, dumps.progress_path, false);
+    jg_put_decimal(&file.sink, jg_profile_instructions(&jg_run.profile));
+    jg_put_char(&file.sink, '\n');
+    if (!jg_output_close(&file, true))
+        dumps.progress_path = NULL;
+    dumps.progress_time = milliseconds();
+}
+
+/* A name without %p belongs to the first process. The others add their ID to it. */
+static void name_process(void)
+{
+    HChar *path = VG_(expand_file_name)("--jitgrind-out-file", jg_options.out_file);
+    dumps.path.buffer.count = 0;
+    jg_put_text(&dumps.path, path);
+    if (jg_options.continuation.first_process != (uint64_t)VG_(getpid)() &&
+        !VG_(strstr)(jg_options.out_file, "%p") && !jg_is_special_file(path)) {
+        jg_put_text(&dumps.path, ".pid");
+        jg_put_decimal(&dumps.path, (uint64_t)VG_(getpid)());
+    }
+    VG_(free)(path);
+    dumps.checkpoint_time = milliseconds();
+    if (jg_options.progress_file) {
+        dumps.progress_path = VG_(expand_file_name)("--progress-file", jg_options.progress_file);
+        write_progress();
+    }
+}
+
+void jg_dumps_start(void)
+{
+    if (!jg_options.continuation.first_process)
+        jg_options.continuation.first_process = (uint64_t)VG_(getpid)();
+    dumps.parts = (uint32_t)jg_options.continuation.parts;
+    name_process();
+    /* Opening a pipe would wait for its reader, and closing it would send that away. */
+    if (jg_is_special_file(jg_sink_text(&dumps.path)))
+        return;
+    struct jg_output_file file;
+    jg_output_open(&file, jg_sink_text(&dumps.path), false);
+    if (!jg_output_close(&file, false))
+        VG_(exit)(1);
+}
+
+static const char *next_part_path(void)
+{
+    const char *path = jg_sink_text(&dumps.path);
+    if (jg_is_special_file(path))
+        return path;
+    dumps.part_path.buffer.count = 0;
+    jg_put_text(&dumps.part_path, path);
+    jg_put_char(&dumps.part_path, '.');
+    jg_put_decimal(&dumps.part_path, dumps.parts + 1);
+    return jg_sink_text(&dumps.part_path);
+}
+
+static bool write_part(const char *path, const char *trigger)
+{
+    struct jg_part_request request = {path, trigger, dumps.parts + 1, jg_options.combine_dumps};
+    struct jg_summary summary = dumps.summary;
+    if (!jg_write_part(&request, &summary))
+        return false;
+    dumps.summary = summary;
+    dumps.parts++;
+    return true;
+}
+
+bool jg_dump(const char *trigger, const char *detail)
+{
+    struct jg_sink text = {0};
+    jg_put_text(&text, trigger);
+    jg_put_text(&text, detail ? detail : "");
+    const char *path = jg_options.combine_dumps ? jg_sink_text(&dumps.path) : next_part_path();
+    bool is_written = write_part(path, jg_sink_text(&text));
+    if (is_written)
+        jg_zero();
+    dumps.has_failed |= !is_written;
+    dumps.blocks_at_dump = jg_run.blocks_run;
+    jg_sink_close(&text);
+    return is_written;
+}
+
+void jg_dump_for_rule(enum jg_action action, const struct jg_function *function)
+{
+    jg_dump(action == JG_DUMP_BEFORE ? "--dump-before=" : "--dump-after=", function->name);
+}
+
+/* Writes the counts without zeroing them. */
+static void write_snapshot(const char *path, const char *trigger)
+{
+    struct jg_part_request request = {path, trigger, dumps.parts + 1, false};
+    dumps.has_failed |= !jg_write_part(&request, NULL);
+}
+
+void jg_dumps_tick(void)
+{
+    uint64_t interval = jg_options.dump_every_bb;
+    if (interval && jg_run.is_instrumenting && jg_run.blocks_run - dumps.blocks_at_dump >= interval)
+        jg_dump("--dump-every-bb", NULL);
+    if (jg_run.blocks_run - dumps.blocks_at_clock < BLOCKS_BETWEEN_CLOCK_READINGS ||
+        !(dumps.progress_path || jg_options.checkpoint_seconds))
+        return;
+    dumps.blocks_at_clock = jg_run.blocks_run;
+    uint64_t now = milliseconds();
+    if (dumps.progress_path && now - dumps.progress_time >= PROGRESS_INTERVAL)
+        write_progress();
+    if (jg_options.checkpoint_seconds &&
+        (now - dumps.checkpoint_time) / 1000 >= jg_options.checkpoint_seconds) {
+        write_snapshot(jg_sink_text(&dumps.path), "Checkpoint");
+        dumps.checkpoint_time = milliseconds();
+    }
+}
+
+uint32_t jg_dump_count(void)
+{
+    return dumps.parts;
+}
+
+void jg_dumps_forked(void)
+{
+    dumps.parts = 0;
+    dumps.has_failed = false;
+    dumps.summary = (struct jg_summary){0};
+    jg_forget_combined_parts();
+    name_process();
+}
+
+static void pass_on(struct jg_sink *option)
+{
+    HChar *copy = VG_(strdup)("jitgrind", jg_sink_text(option));
+    VG_(addToXA)(VG_(args_for_valgrind), &copy);
+    option->buffer.count = 0;
+}
+
+/* The new program may start in another folder, and must not reuse this one's part numbers. */
+static void pass_on_names(void)
+{
+    struct jg_sink option = {0};
+    jg_put_text(&option, "--jitgrind-out-file=");
+    if (jg_options.out_file[0] != '/' && !jg_text_after(jg_options.out_file, "%q")) {
+        for (const char *next = VG_(get_startup_wd)(); *next; next++)
+            jg_put_bytes(&option, *next == '%' ? "%%" : next, *next == '%' ? 2 : 1);
+        jg_put_char(&option, '/');
+    }
+    jg_put_text(&option, jg_options.out_file);
+    pass_on(&option);
+    jg_put_text(&option, "--continue-after-exec=");
+    jg_put_decimal(&option, jg_options.continuation.first_process);
+    jg_put_char(&option, ',');
+    jg_put_decimal(&option, dumps.parts + 1);
+    pass_on(&option);
+    jg_sink_close(&option);
+}
+
+void jg_dumps_before_exec(void)
+{
+    if (jg_options.combine_dumps && !VG_(clo_trace_children)) {
+        jg_dump("Exec", NULL);
+        return;
+    }
+    /* The call may yet fail, so the counts stay. */
+    dumps.has_exec_part = VG_(clo_trace_children);
+    write_snapshot(dumps.has_exec_part ? next_part_path() : jg_sink_text(&dumps.path), "Exec");
+    if (dumps.has_exec_part)
+        pass_on_names();
+}
+
+void jg_dumps_exec_failed(void)
+{
+    if (dumps.has_exec_part)
+        jg_remove_part(next_part_path());
+    dumps.has_exec_part = false;
+}
+
+static void print_summary(void)
+{
+    struct jg_sink text = {0};
+    jg_write_summary(&dumps.summary, jg_naming_hint(VG_(args_the_exename)), &text);
+    VG_(umsg)("%s", jg_sink_text(&text));
+    VG_(umsg)("Profile: %s\n", jg_sink_text(&dumps.path));
+    jg_sink_close(&text);
+}
+
+void jg_dumps_finish(void)
+{
+    uint64_t start = milliseconds();
+    if (!write_part(jg_sink_text(&dumps.path), "Program termination"))
+        VG_(exit)(1);
+    if (VG_(clo_stats))
+        jg_warn("profile written in %llu ms", (unsigned long long)(milliseconds() - start));
+    if (VG_(clo_verbosity))
+        print_summary();
+    if (dumps.has_failed)
+        VG_(exit)(1);
+}

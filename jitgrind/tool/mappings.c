@@ -1,0 +1,216 @@
+#include "tool/mappings.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_debuginfo.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_vki.h"
+
+#include "formats/tiers.h"
+#include "tool/arch.h"
+#include "tool/client_memory.h"
+#include "tool/options.h"
+#include "tool/run.h"
+#include "tool/valgrind_private.h"
+
+struct file_kind {
+    ULong device;
+    ULong inode;
+    bool is_object;
+};
+
+static struct {
+    JG_VECTOR(struct file_kind) files;
+    struct jg_sink path;
+    struct jg_code_listener map_listener;
+    struct jg_code_listener listener;
+    Addr renamed_start;
+    Addr renamed_end;
+} mappings;
+
+static const char *file_of(const NSegment *segment)
+{
+    bool is_file = segment && (segment->kind == SkFileC || segment->kind == SkFileV);
+    return is_file ? VG_(am_get_filename)(segment) : NULL;
+}
+
+/* For files whose symbols Valgrind has not read: ELF, or the PE files of .NET. */
+static bool is_object_file(const NSegment *segment, const char *path)
+{
+    JG_EACH (file, &mappings.files)
+        if (file->device == segment->dev && file->inode == segment->ino)
+            return file->is_object;
+    char magic[4] = {0};
+    Int descriptor = VKI_S_ISREG(segment->mode) ? VG_(fd_open)(path, VKI_O_RDONLY, 0) : -1;
+    if (descriptor >= 0) {
+        VG_(read)(descriptor, magic, sizeof magic);
+        VG_(close)(descriptor);
+    }
+    bool is_object = jg_bytes_equal(magic, JG_ELF_MAGIC, 4) || jg_bytes_equal(magic, "MZ", 2);
+    JG_PUSH(&mappings.files, (struct file_kind){segment->dev, segment->ino, is_object});
+    return is_object;
+}
+
+/* Valgrind finds an object by its .text alone. This one's .text may be elsewhere in the segment.
+ * Sets *is_copy if the file is loaded, and this is another mapping of it. */
+static const DebugInfo *object_in(const NSegment *segment, const char *path, bool *is_copy)
+{
+    for (const DebugInfo *info = NULL; (info = VG_(next_DebugInfo)(info));) {
+        if (!jg_text_equal(VG_(DebugInfo_get_filename)(info), path))
+            continue;
+        Addr text = VG_(DebugInfo_get_text_avma)(info);
+        if (VG_(find_DebugInfo)(VG_(current_DiEpoch)(), text) != info)
+            continue;
+        if (text >= segment->start && text <= segment->end)
+            return info;
+        *is_copy = true;
+    }
+    return NULL;
+}
+
+static Addr symbol_start(const DebugInfo *info, Int index, UInt *size)
+{
+    SymAVMAs address;
+    VG_(DebugInfo_syms_getidx)(info, index, &address, size, NULL, NULL, NULL, NULL, NULL);
+    return address.main;
+}
+
+/* Narrows the mapping to the symbol at `address`, or to the gap between two. */
+static void find_symbol(const DebugInfo *info, Addr address, struct jg_mapping *mapping)
+{
+    Int count = VG_(DebugInfo_syms_howmany)(info);
+    Int after = 0;
+    UInt size = 0;
+    for (Int high = count; after < high;) {
+        Int middle = after + (high - after) / 2;
+        if (symbol_start(info, middle, &size) <= address)
+            after = middle + 1;
+        else
+            high = middle;
+    }
+    Addr start = after ? symbol_start(info, after - 1, &size) : 0;
+    if (after && address - start < size) {
+        mapping->start = start;
+        mapping->end = start + size;
+        if (!VG_(get_fnname)(VG_(current_DiEpoch)(), address, &mapping->symbol))
+            mapping->symbol = NULL;
+        return;
+    }
+    if (after)
+        mapping->start = JG_MAX(mapping->start, start + size);
+    if (after < count)
+        mapping->end = JG_MIN(mapping->end, symbol_start(info, after, &size));
+}
+
+static void describe(uint64_t address, struct jg_mapping *mapping)
+{
+    const NSegment *segment = VG_(am_find_nsegment)(address);
+    const char *path = file_of(segment);
+    *mapping = (struct jg_mapping){.start = segment ? segment->start : address,
+                                   .end = (segment ? segment->end : address) + 1ULL,
+                                   .epoch = VG_(current_DiEpoch)().n};
+    if (!segment)
+        return;
+    bool is_copy = false;
+    const DebugInfo *info = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
+    if (!info && path)
+        info = object_in(segment, path, &is_copy);
+    if (info) {
+        mapping->object = VG_(DebugInfo_get_filename)(info);
+        mapping->bias = (Addr)VG_(DebugInfo_get_text_bias)(info);
+        find_symbol(info, address, mapping);
+    } else if (path && !is_copy && is_object_file(segment, path)) {
+        mapping->object = path;
+    }
+}
+
+static const uint8_t *peek(uint64_t address, uint64_t size)
+{
+    bool is_executable = VG_(am_is_valid_for_client)(address, size, VKI_PROT_EXEC);
+    return is_executable ? (const uint8_t *)(Addr)address : jg_client_view(address, size);
+}
+
+static bool is_stub(uint64_t address)
+{
+    const struct jg_region *region = jg_code_map_find(&jg_run.profile.map, address);
+    if (!jg_options.skip_plt || !region || region->function)
+        return false;
+    VgSectKind section = VG_(DebugInfo_sect_kind)(NULL, address);
+    const uint8_t *code = section == Vg_SectUnknown ? peek(address, JG_ARCH_STUB_SIZE) : NULL;
+    return section == Vg_SectPLT || (code && jg_arch_is_stub(code));
+}
+
+static uint64_t monotonic_time(void)
+{
+    return jg_clock(VKI_CLOCK_MONOTONIC);
+}
+
+static const char *find_line(uint32_t epoch, uint64_t address, uint32_t *line)
+{
+    const HChar *file = NULL;
+    const HChar *folder = NULL;
+    if (!VG_(get_filename_linenum)((DiEpoch){epoch}, address, &file, &folder, line))
+        return NULL;
+    if (file[0] == '/' || !folder[0])
+        return file;
+    mappings.path.buffer.count = 0;
+    jg_put_text(&mappings.path, folder);
+    jg_put_char(&mappings.path, '/');
+    jg_put_text(&mappings.path, file);
+    return jg_sink_text(&mappings.path);
+}
+
+const struct jg_client jg_valgrind_client = {describe, peek, is_stub, monotonic_time, find_line};
+
+bool jg_code_may_change(Addr start, SizeT size, bool is_native)
+{
+    if (JG_ARCH_FLUSHES_CHANGED_CODE)
+        return false;
+    const NSegment *segment = VG_(am_find_nsegment)(start);
+    const char *path = file_of(segment);
+    return !is_native || !path || segment->hasW || start + size - 1 > segment->end ||
+           jg_text_after(path, "/memfd:");
+}
+
+/* Returns false for a file's entry that only repeats a symbol, as node's do for its builtins. */
+static bool check_native_overlap(const struct jg_code_load *load)
+{
+    if (!file_of(VG_(am_find_nsegment)(load->address)))
+        return true;
+    const struct jg_region *region = jg_code_map_find(&jg_run.profile.map, load->address);
+    if (!region || !region->is_native)
+        return true;
+    if (region->function && load->channel != JG_CHANNEL_REQUEST)
+        return false;
+    bool is_first = mappings.renamed_start == mappings.renamed_end;
+    mappings.renamed_start = is_first ? load->address : JG_MIN(mappings.renamed_start, load->address);
+    mappings.renamed_end = JG_MAX(mappings.renamed_end, load->address + load->size);
+    return true;
+}
+
+static void load_code(void *context, const struct jg_code_load *load)
+{
+    if (!check_native_overlap(load))
+        return;
+    struct jg_code_load tidy = *load;
+    if (load->name[0] == '_')
+        VG_(demangle)(True, False, load->name, &tidy.name);
+    if (!tidy.tier && load->channel != JG_CHANNEL_REQUEST)
+        tidy.tier = jg_tier_from_name(tidy.name);
+    jg_run.profile.expects_timestamps |= load->channel == JG_CHANNEL_JITDUMP;
+    mappings.map_listener.load(context, &tidy);
+}
+
+const struct jg_code_listener *jg_announcement_listener(void)
+{
+    mappings.listener = mappings.map_listener = jg_code_map_listener(&jg_run.profile.map);
+    mappings.listener.load = load_code;
+    return &mappings.listener;
+}
+
+void jg_discard_renamed_native_code(void)
+{
+    Addr start = mappings.renamed_start;
+    if (start != mappings.renamed_end)
+        VG_(discard_translations)(start, mappings.renamed_end - start, "jitgrind");
+    mappings.renamed_start = mappings.renamed_end = 0;
+}

@@ -1,0 +1,25 @@
+/* Writes what has been counted to a profile and its code image. */
+#ifndef JG_TOOL_PART_WRITER_H
+#define JG_TOOL_PART_WRITER_H
+
+#include "output/callgrind.h"
+#include "output/summary.h"
+
+struct jg_part_request {
+    const char *path;
+    const char *trigger;
+    uint32_t number;
+    bool is_combined; /* goes after the earlier parts in their file */
+};
+
+/* With --separate-threads there is a file for each thread. Adds what it has written to `summary`,
+ * unless that is NULL. Returns false after an error, which it has reported. */
+bool jg_write_part(const struct jg_part_request *request, struct jg_summary *summary);
+
+/* Removes what jg_write_part wrote to `path`. */
+void jg_remove_part(const char *path);
+
+/* The next combined part starts a new file. */
+void jg_forget_combined_parts(void);
+
+#endif

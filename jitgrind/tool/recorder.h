@@ -1,0 +1,64 @@
+/* Counts and simulates one run of a block. Translated code stores the addresses that the block
+ * uses in slots, and ends with one call to jg_record. */
+#ifndef JG_TOOL_RECORDER_H
+#define JG_TOOL_RECORDER_H
+
+#include "model/machine.h"
+#include "profile/block.h"
+#include "profile/tally.h"
+#include "tool/arch.h"
+
+/* The slots are the words of the thread's first shadow state, which is otherwise unused. */
+enum {
+    JG_SLOT_RUNNING_BLOCK, /* its number plus one, for a fault in the middle of it */
+    JG_SLOT_OLD_STACK_POINTER,
+    JG_SLOT_FIRST_ADDRESS,
+    JG_SLOT_COUNT = sizeof(VexGuestArchState) / sizeof(UWord),
+    JG_SLOT_NONE = 0xff, /* the access is relative to the block's own address */
+};
+
+#define JG_SLOT_OFFSET(slot) (sizeof(VexGuestArchState) + (slot) * sizeof(UWord))
+
+enum {
+    JG_BRANCH_WORD = 1 /* of the tally */
+};
+
+/* What one exit adds to that word. */
+static inline uint64_t jg_pack_exit(enum jg_exit exit, bool missed)
+{
+    if (exit == JG_EXIT_BRANCH)
+        return jg_tally_place(JG_BC).unit + missed * jg_tally_place(JG_BCM).unit;
+    if (exit == JG_EXIT_INDIRECT_JUMP || exit == JG_EXIT_INDIRECT_CALL)
+        return jg_tally_place(JG_BI).unit + missed * jg_tally_place(JG_BIM).unit;
+    return 0;
+}
+
+/* Not for a fall-through. */
+static inline enum jg_branch_kind jg_branch_kind_of(enum jg_exit exit)
+{
+    _Static_assert(JG_EXIT_RETURN - JG_EXIT_BRANCH == JG_BRANCH_RETURN, "the two are in one order");
+    return exit - JG_EXIT_BRANCH;
+}
+
+/* `guest` is the guest state. `outcome` is 1 for a taken branch, or the target of an indirect
+ * exit. */
+typedef void jg_recorder(struct jg_block *block, const UChar *guest, UWord outcome);
+
+jg_recorder jg_record;
+
+/* The later stages of jg_record, for generated recorders to go on with. The block's ledger is
+ * open. The first does all but the caches; the others only report the exit. */
+jg_recorder jg_record_exit, jg_record_transfer;
+
+/* Counts the events of an access that a generated recorder has simulated. */
+void jg_record_misses(struct jg_block *block, UWord instruction, jg_event_set events);
+
+/* For what a block does only on some runs, or only with some options. */
+void jg_record_guarded_access(struct jg_block *block, UWord instruction, UWord kind, UWord size,
+                              Addr address);
+void jg_record_bus_lock(struct jg_block *block, UWord instruction);
+
+/* Counts the instructions that ran before the one at which the thread has faulted. */
+void jg_record_fault(ThreadId thread);
+
+#endif

@@ -1,0 +1,144 @@
+#include "tool/requests.h"
+
+#include "pub_tool_clreq.h"
+
+#include "base/text.h"
+#include "jitgrind.h"
+#include "output/callgrind.h"
+#include "tool/channels.h"
+#include "tool/client_memory.h"
+#include "tool/dumps.h"
+#include "tool/mappings.h"
+#include "tool/monitor.h"
+#include "tool/run.h"
+#include "tool/threads.h"
+
+/* The numbers of callgrind.h and cachegrind.h. Valgrind 3.19 does not have the second. */
+enum {
+    CALLGRIND_DUMP = VG_USERREQ_TOOL_BASE('C', 'T'),
+    CALLGRIND_ZERO,
+    CALLGRIND_TOGGLE_COLLECT,
+    CALLGRIND_DUMP_AT,
+    CALLGRIND_START,
+    CALLGRIND_STOP,
+    CACHEGRIND_START = VG_USERREQ_TOOL_BASE('C', 'G'),
+    CACHEGRIND_STOP,
+};
+
+static long refuse(long error, const char *request, const char *reason)
+{
+    static unsigned warned; /* a bit for each error */
+    if (!(warned >> -error & 1))
+        jg_warn("%s is ignored: %s", request, reason);
+    warned |= 1U << -error;
+    return error;
+}
+
+static long dump(Addr label)
+{
+    struct jg_sink text = {0};
+    long result = label ? jg_client_text(label, &text) : 1;
+    if (result < 0)
+        refuse(result, "a request to dump", "its label cannot be read, or is too long");
+    else
+        jg_dump(label ? "Client Request: " : "Client Request", jg_sink_text(&text));
+    jg_sink_close(&text);
+    return result;
+}
+
+static bool find_total(const char *name, uint64_t *total)
+{
+    struct jg_profile *profile = &jg_run.profile;
+    JG_EACH_EVENT (event, profile->settings.events) {
+        if (!jg_text_equal(name, jg_event_names[event].name))
+            continue;
+        *total = jg_profile_total(profile, event);
+        if (event == JG_CYCLES)
+            *total = jg_centicycles(profile, jg_run.machine->centicycles, profile->totals) / 100;
+        return true;
+    }
+    return false;
+}
+
+static long read_counter(Addr name, Addr destination)
+{
+    const char *request = "JITGRIND_READ_COUNTER";
+    struct jg_sink text = {0};
+    uint64_t total = 0;
+    long result = jg_client_text(name, &text);
+    if (result < 0)
+        refuse(result, request, "the event's name cannot be read, or is too long");
+    else if (!find_total(jg_sink_text(&text), &total))
+        result = refuse(JITGRIND_ERROR_UNKNOWN_COUNTER, request, "this run has no such event");
+    else if (!jg_client_write(destination, &total, sizeof total))
+        result = refuse(JITGRIND_ERROR_BAD_POINTER, request, "the result cannot be written");
+    jg_sink_close(&text);
+    return result;
+}
+
+static long handle_own(const UWord *arguments)
+{
+    switch (arguments[0]) {
+    case JITGRIND_REQUEST_VERSION:
+        return JITGRIND_API_VERSION;
+    case JITGRIND_REQUEST_COLLECT:
+        jg_profile_collect(&jg_run.profile, arguments[1]);
+        return 1;
+    case JITGRIND_REQUEST_INSTRUMENT:
+        jg_set_instrumentation(arguments[1]);
+        return 1;
+    case JITGRIND_REQUEST_ZERO:
+        jg_zero();
+        return 1;
+    case JITGRIND_REQUEST_DUMP:
+        return dump(arguments[1]);
+    case JITGRIND_REQUEST_READ_COUNTER:
+        return read_counter(arguments[1], arguments[2]);
+    default:
+        return refuse(JITGRIND_ERROR_UNKNOWN_REQUEST, "a request",
+                      "the client's jitgrind.h is newer than this tool");
+    }
+}
+
+static bool handle_foreign(const UWord *arguments)
+{
+    switch (arguments[0]) {
+    case CALLGRIND_DUMP:
+    case CALLGRIND_DUMP_AT:
+        dump(arguments[0] == CALLGRIND_DUMP_AT ? arguments[1] : 0);
+        return true;
+    case CALLGRIND_ZERO:
+        jg_zero();
+        return true;
+    case CALLGRIND_TOGGLE_COLLECT:
+        jg_profile_collect(&jg_run.profile, !jg_run.profile.collect_mask);
+        return true;
+    case CALLGRIND_START:
+    case CACHEGRIND_START:
+        jg_set_instrumentation(true);
+        return true;
+    case CALLGRIND_STOP:
+    case CACHEGRIND_STOP:
+        jg_set_instrumentation(false);
+        return true;
+    default:
+        return false;
+    }
+}
+
+Bool jg_handle_request(ThreadId thread, UWord *arguments, UWord *result)
+{
+    jg_enter_thread(thread);
+    if (arguments[0] == VG_USERREQ__GDB_MONITOR_COMMAND) {
+        *result = jg_monitor_command((const HChar *)arguments[1]);
+        return *result != 0;
+    }
+    if (!VG_IS_TOOL_USERREQ('J', 'G', arguments[0])) {
+        *result = 0;
+        return handle_foreign(arguments);
+    }
+    if (!jg_channels_request(arguments, result))
+        *result = (UWord)handle_own(arguments);
+    jg_discard_renamed_native_code();
+    return True;
+}
