@@ -21,7 +21,8 @@ void jg_begin_block(struct jg_block_builder *builder, Addr address, UInt size, b
     builder->shape.address = address;
     builder->shape.continues = continues;
     builder->shape.native = region && region->is_native ? region : NULL;
-    builder->shape.is_stub = builder->shape.native && !region->function && map->client->is_stub(address);
+    builder->shape.is_stub =
+        builder->shape.native && !region->function && map->client->is_stub(address);
     builder->is_open = true;
     builder->data_count = builder->reference_count = 0;
     builder->slot_count = JG_SLOT_FIRST_ADDRESS;
@@ -120,7 +121,8 @@ void jg_add_access(struct jg_block_builder *builder, enum jg_access_kind kind, I
     jg_mark_running_block(builder);
     if (!counted && !jg_options.count_code_stores)
         return;
-    struct jg_access access = {.size = (uint8_t)JG_MIN(JG_MIN(size, machine->smallest_line_size), 128),
+    struct jg_access access = {.size =
+                                   (uint8_t)JG_MIN(JG_MIN(size, machine->smallest_line_size), 128),
                                .kind = kind,
                                .instruction = builder->shape.instruction_count - 1};
     struct jg_instruction *instruction = &builder->instructions[access.instruction];
@@ -198,9 +200,9 @@ static void set_constant(IRConst *constant, UWord value)
 static void call_recorder(struct jg_block_builder *builder, IRExpr *outcome)
 {
     IRExpr *block = block_reference(builder);
-    IRDirty *call = JG_HELPER_CALL(jg_record, outcome
-                                                  ? mkIRExprVec_3(block, IRExpr_GSPTR(), outcome)
-                                                  : mkIRExprVec_2(block, IRExpr_GSPTR()));
+    IRDirty *call =
+        JG_HELPER_CALL(jg_record, outcome ? mkIRExprVec_3(block, IRExpr_GSPTR(), outcome)
+                                          : mkIRExprVec_2(block, IRExpr_GSPTR()));
     call->nFxState = 2;
     jg_fill(call->fxState, 0, sizeof call->fxState);
     call->fxState[0].fx = call->fxState[1].fx = Ifx_Read;

@@ -54,6 +54,7 @@ void jg_add_stack_move(struct jg_block_builder *builder);
 void jg_mark_running_block(struct jg_block_builder *builder);
 
 /* `outcome` is what the recorder gets, or NULL for an exit that has none. */
-void jg_end_block(struct jg_block_builder *builder, enum jg_exit exit, Addr target, IRExpr *outcome);
+void jg_end_block(struct jg_block_builder *builder, enum jg_exit exit, Addr target,
+                  IRExpr *outcome);
 
 #endif

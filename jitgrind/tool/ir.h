@@ -4,6 +4,7 @@
 
 #include "pub_tool_basics.h"
 
+#include "pub_tool_machine.h"
 #include "pub_tool_tooliface.h"
 
 #if VG_WORDSIZE == 8

@@ -102,7 +102,8 @@ static void mapped(Addr address, SizeT size, Bool readable, Bool writable, Bool 
 }
 
 /* Translations of read-only code have no check for changes. */
-static void protection_changed(Addr address, SizeT size, Bool readable, Bool writable, Bool executable)
+static void protection_changed(Addr address, SizeT size, Bool readable, Bool writable,
+                               Bool executable)
 {
     (void)readable;
     uint64_t end = (uint64_t)address + size;

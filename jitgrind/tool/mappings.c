@@ -69,9 +69,9 @@ static const DebugInfo *object_in(const NSegment *segment, const char *path, boo
 
 static Addr symbol_start(const DebugInfo *info, Int index, UInt *size)
 {
-    SymAVMAs address;
+    Addr address = 0;
     VG_(DebugInfo_syms_getidx)(info, index, &address, size, NULL, NULL, NULL, NULL, NULL);
-    return address.main;
+    return address;
 }
 
 /* Narrows the mapping to the symbol at `address`, or to the gap between two. */
@@ -182,7 +182,8 @@ static bool check_native_overlap(const struct jg_code_load *load)
     if (region->function && load->channel != JG_CHANNEL_REQUEST)
         return false;
     bool is_first = mappings.renamed_start == mappings.renamed_end;
-    mappings.renamed_start = is_first ? load->address : JG_MIN(mappings.renamed_start, load->address);
+    mappings.renamed_start =
+        is_first ? load->address : JG_MIN(mappings.renamed_start, load->address);
     mappings.renamed_end = JG_MAX(mappings.renamed_end, load->address + load->size);
     return true;
 }

@@ -134,7 +134,8 @@ static void put_internal_status(struct jg_sink *sink)
 static void print_status(const char *argument)
 {
     struct jg_sink text = {0};
-    jg_put_text(&text, jg_run.is_instrumenting ? "instrumentation: on\n" : "instrumentation: off\n");
+    jg_put_text(&text,
+                jg_run.is_instrumenting ? "instrumentation: on\n" : "instrumentation: off\n");
     if (!jg_text_equal(argument, "internal")) {
         put_field(&text, "instructions: ", jg_profile_instructions(&jg_run.profile));
         put_field(&text, "parts written: ", jg_dump_count());

@@ -19,12 +19,18 @@ static const struct {
     UWord number;
     const char *text;
 } error_texts[] = {
-    {1, "Operation not permitted"},  {2, "No such file or directory"},
-    {5, "Input/output error"},       {13, "Permission denied"},
-    {20, "Not a directory"},         {21, "Is a directory"},
-    {24, "Too many open files"},     {27, "File too large"},
-    {28, "No space left on device"}, {30, "Read-only file system"},
-    {32, "Broken pipe"},             {36, "File name too long"},
+    {1, "Operation not permitted"},
+    {2, "No such file or directory"},
+    {5, "Input/output error"},
+    {13, "Permission denied"},
+    {20, "Not a directory"},
+    {21, "Is a directory"},
+    {24, "Too many open files"},
+    {27, "File too large"},
+    {28, "No space left on device"},
+    {30, "Read-only file system"},
+    {32, "Broken pipe"},
+    {36, "File name too long"},
     {122, "Disk quota exceeded"},
 };
 
@@ -144,8 +150,9 @@ static void finish(struct jg_output_file *file, bool keeps)
         return;
     const char *temporary = jg_sink_text(&file->temporary);
     if (keeps && !file->error)
-        file->error = (UWord)-JG_SYSTEM_CALL(__NR_renameat, (UWord)VKI_AT_FDCWD, (UWord)temporary,
-                                             (UWord)VKI_AT_FDCWD, (UWord)jg_sink_text(&file->target));
+        file->error =
+            (UWord)-JG_SYSTEM_CALL(__NR_renameat, (UWord)VKI_AT_FDCWD, (UWord)temporary,
+                                   (UWord)VKI_AT_FDCWD, (UWord)jg_sink_text(&file->target));
     if (!keeps || file->error)
         VG_(unlink)(temporary);
 }

@@ -19,7 +19,8 @@ static const UWord *slots_of(const UChar *guest)
 static inline bool passes(const struct jg_filter *filter, uint64_t address)
 {
     uint64_t number = address >> filter->shift;
-    return filter->slots[(number & filter->mask) << filter->stride_shift] == number << filter->shift;
+    return filter->slots[(number & filter->mask) << filter->stride_shift] == number
+                                                                                 << filter->shift;
 }
 
 static inline bool can_skip(const struct jg_filter *filters, uint64_t first, uint64_t last)
@@ -117,7 +118,8 @@ static inline jg_event_set predict(const struct jg_block *block, UWord outcome)
     if (!branch)
         return 0;
     return branch(jg_run.machine, jg_instruction_address(block, jg_last_instruction(block)),
-                  jg_block_end(block), target_of(block, outcome), exit != JG_EXIT_BRANCH || outcome);
+                  jg_block_end(block), target_of(block, outcome),
+                  exit != JG_EXIT_BRANCH || outcome);
 }
 
 void jg_record_exit(struct jg_block *block, const UChar *guest, UWord outcome)

@@ -6,8 +6,8 @@ void jg_add_discard(IRSB *out, IRExpr *condition, Addr start, SizeT size, Addr r
 {
     jg_put(out, JG_GUEST_OFFSET(CMSTART), mkIRExpr_HWord(start));
     jg_put(out, JG_GUEST_OFFSET(CMLEN), mkIRExpr_HWord(size));
-    addStmtToIRSB(out, IRStmt_Exit(condition, Ijk_InvalICache, mkIRExpr_HWord(resume)->Iex.Const.con,
-                                   out->offsIP));
+    addStmtToIRSB(out, IRStmt_Exit(condition, Ijk_InvalICache,
+                                   mkIRExpr_HWord(resume)->Iex.Const.con, out->offsIP));
 }
 
 /* The bits of the word at `address` that have changed, among those of `mask`. */

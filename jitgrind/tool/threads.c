@@ -54,7 +54,8 @@ static void enter_handler(ThreadId id)
     Addr stack_pointer = VG_(get_SP)(id);
     if (thread->interrupted && jg_run.is_instrumenting &&
         jg_client_view(stack_pointer, sizeof(Addr))) {
-        struct jg_point after = {jg_arch_return_address(id), stack_pointer + JG_ARCH_PUSHED_BY_CALL};
+        struct jg_point after = {jg_arch_return_address(id),
+                                 stack_pointer + JG_ARCH_PUSHED_BY_CALL};
         jg_signal_entered(&jg_run.profile, thread->interrupted, thread->interrupted_stack_pointer,
                           VG_(get_IP)(id), after);
     }

@@ -17,14 +17,9 @@ extern Int VG_(safe_fd)(Int descriptor);
 /* The result is valid until the next call. */
 extern void VG_(demangle)(Bool cxx, Bool z_encoding, const HChar *name, const HChar **result);
 
-/* Some other architectures have more fields. */
-typedef struct {
-    Addr main;
-} SymAVMAs;
-
-/* Symbols come sorted by address. */
+/* Symbols come sorted by address. On our architectures an address is a single word. */
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
-extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, SymAVMAs *address, UInt *size,
+extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address, UInt *size,
                                        const HChar **name, const HChar ***other_names,
                                        Bool *is_text, Bool *is_ifunc, Bool *is_global);
 

@@ -33,7 +33,7 @@
 
 /* The vector must not grow during the loop. */
 #define JG_EACH(item, vector)                                                                      \
-    for (__typeof__(&*(vector)->items)(item) = (vector)->items;                                      \
+    for (__typeof__ (&*(vector)->items)(item) = (vector)->items;                                   \
          (item) && (item) != (vector)->items + (vector)->count; (item)++)
 
 #define JG_SORT(vector, compare)                                                                   \

@@ -45,12 +45,12 @@ struct jg_code_load {
     enum jg_channel channel;
     uint64_t address;
     uint64_t size;
-    const char *name;   /* not empty; may be mangled */
-    const char *module; /* or NULL */
-    const char *tier;   /* or NULL */
-    uint64_t key;       /* not 0: joins the live regions that have this key into one function */
-    uint64_t time;      /* when the producer loaded it, in CLOCK_MONOTONIC ns; 0 if not known */
-    const uint8_t *bytes;              /* `size` bytes as the producer saw them, or NULL */
+    const char *name;     /* not empty; may be mangled */
+    const char *module;   /* or NULL */
+    const char *tier;     /* or NULL */
+    uint64_t key;         /* not 0: joins the live regions that have this key into one function */
+    uint64_t time;        /* when the producer loaded it, in CLOCK_MONOTONIC ns; 0 if not known */
+    const uint8_t *bytes; /* `size` bytes as the producer saw them, or NULL */
     const struct jg_line_table *lines; /* or NULL */
     uint32_t object; /* not 0: the number of the ELF object whose DWARF has the lines */
 };

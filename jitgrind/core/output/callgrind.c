@@ -121,7 +121,8 @@ static void put_function(struct writer *writer, const char *label, struct jg_rep
     put_name(writer, label, FUNCTION, (uint64_t[]){name, place, (uintptr_t)shown->function});
 }
 
-static void put_coordinate(struct writer *writer, uint64_t value, uint64_t previous, bool is_address)
+static void put_coordinate(struct writer *writer, uint64_t value, uint64_t previous,
+                           bool is_address)
 {
     enum {
         NEAR = 100

@@ -48,11 +48,11 @@ static void add_piece(struct source *source, const struct jg_run *run)
     const struct jg_instruction *last = first + run->count - 1;
     if (block->shape.is_site)
         return;
-    JG_PUSH(&source->pieces,
-            (struct jg_image_piece){block->shape.address + first->offset -
-                                        jg_region_start(run->region),
-                                    (uint32_t)(last->offset + last->size - first->offset),
-                                    block->jit->bytes + first->offset});
+    JG_PUSH(
+        &source->pieces,
+        (struct jg_image_piece){block->shape.address + first->offset - jg_region_start(run->region),
+                                (uint32_t)(last->offset + last->size - first->offset),
+                                block->jit->bytes + first->offset});
 }
 
 /* Of code that was patched, the image shows what ran last. */

@@ -235,8 +235,8 @@ static void add_edge(struct jg_report *report, const struct jg_edge *edge)
     struct jg_run source = last_instruction_of(report, site);
     struct jg_report_function *caller = function_for(report, source.region, site->context);
     struct jg_report_edge *shown = JG_NEW(&report->arena, struct jg_report_edge);
-    *shown = (struct jg_report_edge){edge, site, source.region,
-                                     source.region, caller, caller->edges};
+    *shown =
+        (struct jg_report_edge){edge, site, source.region, source.region, caller, caller->edges};
     caller->edges = shown;
     place_instructions(report, &source);
     if (edge->is_jump)

@@ -37,8 +37,9 @@ struct jg_block *jg_next_jit_block(const struct jg_profile *profile, uint64_t st
                                    const struct jg_block *previous)
 {
     struct jg_node *root = profile->jit_blocks;
-    struct jg_node *node = previous ? jg_tree_next(root, &previous->jit->node)
-                                    : jg_tree_ceiling(root, start - JG_MIN(start, profile->longest));
+    struct jg_node *node = previous
+                               ? jg_tree_next(root, &previous->jit->node)
+                               : jg_tree_ceiling(root, start - JG_MIN(start, profile->longest));
     for (; node && node->key < end; node = jg_tree_next(root, node))
         if (jg_block_end(((struct jg_jit_block *)node)->block) > start)
             return ((struct jg_jit_block *)node)->block;
@@ -75,7 +76,8 @@ static void begin_generation(struct jg_profile *profile, uint64_t address)
         return;
     uint64_t end = region ? jg_region_end(region) : address + UNNAMED_EXTENT;
     uint64_t now = jg_code_map_now(&profile->map);
-    for (struct jg_block *block = NULL; (block = jg_next_jit_block(profile, address, end, block));) {
+    for (struct jg_block *block = NULL;
+         (block = jg_next_jit_block(profile, address, end, block));) {
         const struct jg_ledger *ledger = block->ledgers;
         if (block->shape.address != address && ledger && ledger->was_called)
             break;

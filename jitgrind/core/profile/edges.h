@@ -7,7 +7,8 @@
 struct jg_edge *jg_find_edge(struct jg_profile *profile, struct jg_ledger *site, uint64_t target);
 
 /* The edge that this transfer took before, if it still holds; or NULL. */
-struct jg_edge *jg_current_edge(struct jg_profile *profile, struct jg_ledger *site, uint64_t target);
+struct jg_edge *jg_current_edge(struct jg_profile *profile, struct jg_ledger *site,
+                                uint64_t target);
 
 static inline struct jg_edge *jg_edge_for(struct jg_profile *profile, struct jg_ledger *site,
                                           uint64_t target)

@@ -13,8 +13,8 @@ struct jg_landing {
 };
 
 enum jg_landed {
-    JG_LANDED_IN_FRAME,   /* the top frame now is the one that goes on */
-    JG_LANDED_ELSEWHERE,  /* in another function than the top frame's */
+    JG_LANDED_IN_FRAME,  /* the top frame now is the one that goes on */
+    JG_LANDED_ELSEWHERE, /* in another function than the top frame's */
     JG_LANDED_NEW_STACK,
 };
 

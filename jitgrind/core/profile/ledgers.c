@@ -70,8 +70,8 @@ static struct jg_ledger *create_ledger(struct jg_profile *profile, struct jg_blo
     ledger->born = block->jit ? jg_code_map_now(&profile->map) : profile->map.clock;
     ledger->older = block->ledgers;
     if (block->jit && !block->shape.continues)
-        ledger->is_new_code = ledger->older ? ledger->older->born < block->jit->generation
-                                            : !block->jit->is_patch;
+        ledger->is_new_code =
+            ledger->older ? ledger->older->born < block->jit->generation : !block->jit->is_patch;
     block->ledgers = ledger;
     block->opened = JG_MIN(block->opened, ledger->born);
     if (block->jit)

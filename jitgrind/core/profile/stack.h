@@ -16,9 +16,9 @@ struct jg_edge {
     struct jg_tally packed; /* the inclusive cost is this and `costs` */
     uint64_t *costs;        /* by column, or NULL */
     struct jg_ledger *site;
-    struct jg_region *region;        /* at the target; NULL in unnamed JIT memory */
-    struct jg_ledger *entry;         /* for JIT code: a late name for it names the callee */
-    struct jg_ledger *skipped;       /* the latest that was charged to this call */
+    struct jg_region *region;         /* at the target; NULL in unnamed JIT memory */
+    struct jg_ledger *entry;          /* for JIT code: a late name for it names the callee */
+    struct jg_ledger *skipped;        /* the latest that was charged to this call */
     const struct jg_context *context; /* the callee's */
     struct jg_edge *next;
     bool is_jump;

@@ -167,7 +167,8 @@ void jg_indirect_jump(struct jg_profile *profile, struct jg_ledger *site, uint64
 static void return_from_root(struct jg_profile *profile, struct jg_ledger *site, uint64_t target)
 {
     struct jg_stack *stack = &profile->stack;
-    struct jg_ledger *callee = stack->top == stack->frames || !stack->root_site ? site : stack->root_site;
+    struct jg_ledger *callee =
+        stack->top == stack->frames || !stack->root_site ? site : stack->root_site;
     jg_pop_to(profile, stack->frames);
     jg_spill(profile);
     struct jg_ledger *caller = jg_site_at(profile, target - 1);
