@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "machines.h"
+#include "model/lanes.h"
 
 /* Runs steps such as "r40:D1mr,DLmr w48": the kind (f, r or w), a hexadecimal address, and all the
  * events among `watched` that an access of eight bytes there must cause. */
@@ -207,6 +208,18 @@ TEST(a_write_is_skipped_only_once_the_line_is_dirty)
     jg_machine_destroy(machine);
 }
 
+TEST(hosts_with_and_without_sse2_see_the_same_signs)
+{
+    uint64_t seed = 1;
+    for (unsigned signs = 0; signs < 1 << JG_LANES; signs++) {
+        jg_bytes lanes = {0};
+        for (int lane = 0; lane < JG_LANES; lane++)
+            lanes[lane] = (int8_t)((signs >> lane & 1) << 7 | random_below(&seed, 128));
+        assert_int_equal(jg_signs(lanes), signs);
+        assert_int_equal(jg_signs_by_multiplying(lanes), signs);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +244,7 @@ int main(void)
         cmocka_unit_test(eviction_pairs_name_the_owners_of_both_lines),
         cmocka_unit_test(an_empty_slot_passes_no_address),
         cmocka_unit_test(a_write_is_skipped_only_once_the_line_is_dirty),
+        cmocka_unit_test(hosts_with_and_without_sse2_see_the_same_signs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* 32-bit x86 without SSE has no convention for passing vectors, but all of these calls are inlined.
+ */
+#pragma GCC diagnostic ignored "-Wpsabi"
+
 #define JG_INLINE static inline __attribute__((always_inline))
 #define JG_NOINLINE static __attribute__((noinline))
 #define JG_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -38,6 +42,16 @@ JG_INLINE jg_bytes jg_print_of(uint64_t key)
     return jg_bytes_of((key * JG_GOLDEN_RATIO) >> 56);
 }
 
+/* jg_signs for a little-endian host without SSE2. The product gathers eight signs in its top byte.
+ */
+JG_INLINE unsigned jg_signs_by_multiplying(jg_bytes lanes)
+{
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    const uint64_t gather = 0x0002040810204081ULL;
+    halves signs = (halves)lanes & 0x8080808080808080ULL;
+    return (unsigned)((signs[0] * gather) >> 56 | (signs[1] * gather) >> 56 << 8);
+}
+
 /* Bit i is the sign of lane i. */
 JG_INLINE unsigned jg_signs(jg_bytes lanes)
 {
@@ -45,10 +59,7 @@ JG_INLINE unsigned jg_signs(jg_bytes lanes)
     typedef char chars __attribute__((vector_size(16)));
     return (unsigned)__builtin_ia32_pmovmskb128((chars)lanes);
 #else
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    const uint64_t gather = 0x0002040810204081ULL;
-    halves signs = (halves)lanes & 0x8080808080808080ULL;
-    return (unsigned)((signs[0] * gather) >> 56 | (signs[1] * gather) >> 56 << 8);
+    return jg_signs_by_multiplying(lanes);
 #endif
 }
 
