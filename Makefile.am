@@ -6,7 +6,7 @@ noinst_LIBRARIES =
 check_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =
-EXTRA_DIST = bootstrap docs lint.mk packaging
+EXTRA_DIST = bootstrap docs lint.mk
 BUILT_SOURCES =
 CLEANFILES =
 core_sources =
@@ -16,7 +16,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WER
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 CORE_INCLUDES = -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
 	-isystem $(VALGRIND_INCLUDEDIR)/..
-CLIENT_INCLUDES = -Iinclude -isystem $(VALGRIND_INCLUDEDIR)/..
+CLIENT_INCLUDES = -Iinclude -I$(VALGRIND_INCLUDEDIR)/..
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 ARFLAGS = cr
 JOBS = $$(nproc)
@@ -36,6 +36,7 @@ include examples/local.mk
 include examples/llvm/local.mk
 include bench/local.mk
 include bench/fidelity.mk
+include packaging/local.mk
 include tests/local.mk
 include tests/runtimes/local.mk
 

@@ -13,12 +13,25 @@ include tests/unit/formats.mk
 include tests/fuzz/local.mk
 
 check_PROGRAMS += $(unit_tests)
-EXTRA_DIST += tests/system
+EXTRA_DIST += tests/clients tests/system
 
 # The system tests use the product as a user does: installed, here under build/stage.
 STAGE = $(abs_builddir)/stage
+CLIENT_CC = $(CC)
+CLIENT_CXX = $(CXX)
+
+# Whatever folders configure was given, a test must install nothing outside its own prefix.
+UNDER_PREFIX = DESTDIR= VALGRIND_LINK=no 'exec_prefix=$${prefix}' 'bindir=$${prefix}/bin' \
+	'libexecdir=$${prefix}/libexec' 'includedir=$${prefix}/include' \
+	'datarootdir=$${prefix}/share' 'datadir=$${datarootdir}' 'mandir=$${datarootdir}/man' \
+	'docdir=$${datarootdir}/doc/jitgrind'
+export UNDER_PREFIX
+
 stage: all
-	$(AM_V_GEN)$(MAKE) -s install prefix=$(STAGE) >/dev/null
+	$(AM_V_GEN)$(MAKE) -s install prefix=$(STAGE) $(UNDER_PREFIX) >/dev/null
+
+clean-local:
+	rm -rf stage .mypy_cache
 
 check-programs: $(check_PROGRAMS)
 
@@ -27,7 +40,7 @@ check-unit: $(unit_tests)
 
 check-system: stage
 	JITGRIND_PREFIX=$(STAGE) JITGRIND_BUILD=$(abs_builddir) VALGRIND=$(VALGRIND) \
-		CC="$(CC)" CXX="$(CXX)" PYTHONDONTWRITEBYTECODE=1 \
+		CC="$(CLIENT_CC)" CXX="$(CLIENT_CXX)" PYTHONDONTWRITEBYTECODE=1 \
 		$(PYTEST) -p no:cacheprovider -q -rs $(srcdir)/tests/system $(PYTEST_FLAGS)
 
 check-local: check-unit check-system

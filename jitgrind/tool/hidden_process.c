@@ -75,6 +75,9 @@ static __attribute__((noinline)) _Noreturn void supervise(const char *program, I
 int jg_run_hidden(const char *program, Int input, Int output)
 {
     Word child = clone_on_this_stack(0);
+    /* qemu's user mode makes only ordinary children. */
+    if (child == -VKI_EINVAL)
+        child = clone_on_this_stack(VKI_SIGCHLD);
     if (!child)
         supervise(program, input, output);
     return wait_for(child);

@@ -20,11 +20,45 @@ tool_sources = \
 	%D%/valgrind_private.h
 include %D%/channels.mk
 
+# A tool has no libc and no thread-local storage, and is loaded at a fixed address.
+FREESTANDING = -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie -U_FORTIFY_SOURCE
+TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALGRIND_INCLUDEDIR) \
+	$(FREESTANDING)
+TOOL_LINK = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
+	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS)
+
+# These take the architecture. libgcc-sup has what libgcc would otherwise need from libc.
+tool_platform = -DVGA_$1=1 -DVGO_linux=1 -DVGP_$1_linux=1 -DVGPV_$1_linux_vanilla=1
+tool_libraries = -L$(VALGRIND_LIBDIR)/valgrind -lcoregrind-$1-linux -lvex-$1-linux -lgcc \
+	-lgcc-sup-$1-linux
+
+if HOST_IS_AMD64
 pkglibexec_PROGRAMS += %D%/jitgrind-amd64-linux
 %C%_jitgrind_amd64_linux_SOURCES = $(tool_sources) $(core_sources)
-%C%_jitgrind_amd64_linux_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind \
-	-isystem $(VALGRIND_INCLUDEDIR) -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie \
-	-U_FORTIFY_SOURCE -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
-%C%_jitgrind_amd64_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
-	-Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS)
-%C%_jitgrind_amd64_linux_LDADD = $(VALGRIND_LIBS)
+%C%_jitgrind_amd64_linux_CFLAGS = $(TOOL_CFLAGS) $(call tool_platform,amd64)
+%C%_jitgrind_amd64_linux_LDFLAGS = $(TOOL_LINK)
+%C%_jitgrind_amd64_linux_LDADD = $(call tool_libraries,amd64)
+%C%_jitgrind_amd64_linux_DEPENDENCIES =
+endif
+
+if TOOL_FOR_X86
+pkglibexec_PROGRAMS += %D%/jitgrind-x86-linux
+%C%_jitgrind_x86_linux_SOURCES = $(tool_sources) $(core_sources)
+%C%_jitgrind_x86_linux_CFLAGS = $(TOOL_CFLAGS) $(call tool_platform,x86) -m32
+%C%_jitgrind_x86_linux_LDFLAGS = $(TOOL_LINK)
+%C%_jitgrind_x86_linux_LDADD = $(call tool_libraries,x86)
+%C%_jitgrind_x86_linux_DEPENDENCIES =
+endif
+
+if HOST_IS_ARM64
+pkglibexec_PROGRAMS += %D%/jitgrind-arm64-linux
+%C%_jitgrind_arm64_linux_SOURCES = $(tool_sources) $(core_sources)
+%C%_jitgrind_arm64_linux_CFLAGS = $(TOOL_CFLAGS) $(call tool_platform,arm64)
+%C%_jitgrind_arm64_linux_LDFLAGS = $(TOOL_LINK)
+%C%_jitgrind_arm64_linux_LDADD = $(call tool_libraries,arm64)
+%C%_jitgrind_arm64_linux_DEPENDENCIES =
+endif
+
+# CFLAGS comes last on the command line, and a distribution's turns the stack protector on.
+tool_objects = $(foreach arch,amd64 x86 arm64,$(%C%_jitgrind_$(arch)_linux_OBJECTS))
+$(tool_objects): override CFLAGS += $(FREESTANDING)

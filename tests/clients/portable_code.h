@@ -1,0 +1,135 @@
+/* Small functions in machine code for amd64, x86 and arm64. Each has the same number of
+ * instructions on all three, so one test holds for them all. */
+#ifndef PORTABLE_CODE_H
+#define PORTABLE_CODE_H
+
+#include <stdint.h>
+#include <string.h>
+
+static inline uint8_t *put(uint8_t *at, uint64_t value, size_t size)
+{
+    memcpy(at, &value, size);
+    return at + size;
+}
+
+#if defined(__aarch64__)
+
+#define ARCHITECTURE "arm64"
+
+static inline uint32_t words_between(const uint8_t *from, const uint8_t *to, int bits)
+{
+    return (uint32_t)((to - from) / 4) & ((1u << bits) - 1);
+}
+
+static inline uint8_t *set_result(uint8_t *at, uint16_t value)
+{
+    return put(at, 0x52800000 | value << 5, 4); /* mov w0, #value */
+}
+
+static inline uint8_t *set_counter(uint8_t *at, uint16_t value)
+{
+    return put(at, 0x52800009 | value << 5, 4); /* mov w9, #value */
+}
+
+static inline uint8_t *count_down_to(uint8_t *at, const uint8_t *target)
+{
+    at = put(at, 0x71000529, 4);                                        /* subs w9, w9, #1 */
+    return put(at, 0x54000001 | words_between(at, target, 19) << 5, 4); /* b.ne target */
+}
+
+static inline uint8_t *jump_to(uint8_t *at, const uint8_t *target)
+{
+    return put(at, 0x14000000 | words_between(at, target, 26), 4); /* b target */
+}
+
+static inline uint8_t *call_directly(uint8_t *at, const uint8_t *target)
+{
+    return put(at, 0x94000000 | words_between(at, target, 26), 4); /* bl target */
+}
+
+static inline uint8_t *call_by_register(uint8_t *at, const uint8_t *target)
+{
+    at = put(at, 0x1000000a | words_between(at, target, 19) << 5, 4); /* adr x10, target */
+    return put(at, 0xd63f0140, 4);                                    /* blr x10 */
+}
+
+static inline uint8_t *open_frame(uint8_t *at)
+{
+    return put(at, 0xa9bf7bfd, 4); /* stp x29, x30, [sp, #-16]! */
+}
+
+static inline uint8_t *close_frame(uint8_t *at)
+{
+    return put(at, 0xa8c17bfd, 4); /* ldp x29, x30, [sp], #16 */
+}
+
+static inline uint8_t *go_back(uint8_t *at)
+{
+    return put(at, 0xd65f03c0, 4); /* ret */
+}
+
+#else
+
+#define ARCHITECTURE (sizeof(void *) == 8 ? "amd64" : "x86")
+
+static inline uint8_t *put_distance(uint8_t *at, const uint8_t *target)
+{
+    return put(at, target - (at + 4), 4);
+}
+
+static inline uint8_t *set_result(uint8_t *at, uint16_t value)
+{
+    return put(put(at, 0xb8, 1), value, 4); /* mov $value, %eax */
+}
+
+static inline uint8_t *set_counter(uint8_t *at, uint16_t value)
+{
+    return put(put(at, 0xb9, 1), value, 4); /* mov $value, %ecx */
+}
+
+static inline uint8_t *count_down_to(uint8_t *at, const uint8_t *target)
+{
+    return put_distance(put(at, 0x850fc9ff, 4), target); /* dec %ecx; jnz target */
+}
+
+static inline uint8_t *jump_to(uint8_t *at, const uint8_t *target)
+{
+    return put_distance(put(at, 0xe9, 1), target);
+}
+
+static inline uint8_t *call_directly(uint8_t *at, const uint8_t *target)
+{
+    return put_distance(put(at, 0xe8, 1), target);
+}
+
+static inline uint8_t *call_by_register(uint8_t *at, const uint8_t *target)
+{
+    at = sizeof target == 8 ? put(at, 0xb848, 2) : put(at, 0xb8, 1);  /* mov $target, %rax */
+    return put(put(at, (uintptr_t)target, sizeof target), 0xd0ff, 2); /* call *%rax */
+}
+
+static inline uint8_t *open_frame(uint8_t *at)
+{
+    return put(at, 0x55, 1); /* push %rbp */
+}
+
+static inline uint8_t *close_frame(uint8_t *at)
+{
+    return put(at, 0x5d, 1); /* pop %rbp */
+}
+
+static inline uint8_t *go_back(uint8_t *at)
+{
+    return put(at, 0xc3, 1);
+}
+
+#endif
+
+/* 2 * turns + 3 instructions. */
+static inline uint8_t *write_loop(uint8_t *at, uint16_t turns, uint16_t result)
+{
+    uint8_t *top = set_counter(at, turns);
+    return go_back(set_result(count_down_to(top, top), result));
+}
+
+#endif

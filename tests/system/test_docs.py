@@ -1,0 +1,36 @@
+"""Runs each `$ ` line in the console blocks of the README and the manual. A page's commands share
+one shell, which starts in a likeness of a built clone. Commands that are not for running, such as
+those that install, go in sh blocks."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from harness import BUILD, PREFIX, TESTS, TOOL_FOLDER, VALGRIND, run
+
+SOURCE = TESTS.parent
+
+
+def commands_in(page):
+    blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S)
+    return re.findall(r"^\$ ((?:.*\\\n)*.*)", "".join(blocks), re.M)
+
+
+PAGES = [
+    page for page in sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]) if commands_in(page)
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_succeed(page, tmp_path):
+    for folder in ("bench", "examples", "tests"):
+        (tmp_path / folder).symlink_to(SOURCE / folder)
+    (tmp_path / "build").symlink_to(BUILD)
+    environment = {
+        "PATH": f"{PREFIX}/bin:{Path(VALGRIND).parent}:{os.environ['PATH']}",
+        "VALGRIND_LIB": str(TOOL_FOLDER),
+        "CPATH": f"{PREFIX}/include",
+        "PKG_CONFIG_PATH": f"{PREFIX}/share/pkgconfig",
+    }
+    run(["bash", "-exc", "\n".join(commands_in(page))], cwd=tmp_path, env=environment)
