@@ -54,6 +54,7 @@ def test_the_link_makes_valgrind_find_the_tool_and_the_tool_its_symbolizer(
 
 def test_uninstall_leaves_the_link_of_another_installation(tmp_path, valgrind_folder):
     variables = [f"VALGRIND_TOOLDIR={valgrind_folder}", "VALGRIND_LINK=yes"]
+    make("install", f"prefix={tmp_path}/old", *variables)
     make("install", f"prefix={tmp_path}/new", *variables)
     links = set(valgrind_folder.glob("jitgrind-*"))
     make("uninstall", f"prefix={tmp_path}/old", *variables)
