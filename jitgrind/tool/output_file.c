@@ -118,8 +118,11 @@ static void open_temporary(struct jg_output_file *file)
 
 void jg_output_open(struct jg_output_file *file, const char *path, bool appends)
 {
-    *file = (struct jg_output_file){
-        .sink = {drain, file}, .path = path, .descriptor = -1, .old_size = -1, .room = ~0ULL};
+    *file = (struct jg_output_file){.sink = {.drain = drain, .context = file},
+                                    .path = path,
+                                    .descriptor = -1,
+                                    .old_size = -1,
+                                    .room = ~0ULL};
     if (jg_is_special_file(path)) {
         open_path(file, path, VKI_O_APPEND);
         return;
