@@ -17,7 +17,8 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 CORE_INCLUDES = -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
 	-isystem $(VALGRIND_INCLUDEDIR)/..
 CLIENT_INCLUDES = -Iinclude -I$(VALGRIND_INCLUDEDIR)/..
-AM_CFLAGS = -std=gnu11 $(WARNINGS)
+# Valgrind 3.19 gives up on clang's DWARF 5, in a client, a library or the tool itself.
+AM_CFLAGS = -std=gnu11 -gdwarf-4 $(WARNINGS)
 ARFLAGS = cr
 JOBS = $$(nproc)
 

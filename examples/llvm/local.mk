@@ -6,6 +6,6 @@ EXTRA_PROGRAMS += %D%/embed
 CLEANFILES += %D%/embed
 %C%_embed_SOURCES = %D%/embed.cc
 %C%_embed_CPPFLAGS = -Iinclude -I$(VALGRIND_INCLUDEDIR)/.. $(LLVM_CPPFLAGS)
-%C%_embed_CXXFLAGS = -std=gnu++17 -fno-rtti -Wall -Wextra $(WERROR)
+%C%_embed_CXXFLAGS = -std=gnu++17 -gdwarf-4 -fno-rtti -Wall -Wextra $(WERROR)
 %C%_embed_LDADD = $(LLVM_LIBS)
 endif
