@@ -25,4 +25,10 @@
 #error "jitgrind runs on amd64, x86 and arm64"
 #endif
 
+/* What translated code calls at the end of a block, and its second argument. */
+#ifndef JG_ARCH_RECORDER
+#define JG_ARCH_RECORDER jg_record
+#define JG_ARCH_GUEST_STATE() IRExpr_GSPTR()
+#endif
+
 #endif

@@ -11,6 +11,17 @@ enum {
     JG_ARCH_STUB_SIZE = 4,
 };
 
+/* VEX for arm64 cannot pass the guest state to a helper, but translated code has it in x21. */
+#define JG_ARCH_RECORDER jg_record_with_x21
+#define JG_ARCH_GUEST_STATE() mkIRExpr_HWord(0)
+
+void jg_record_with_x21(void);
+__asm__(".pushsection .text\n"
+        ".balign 4\n"
+        "jg_record_with_x21: mov x1, x21\n"
+        "b jg_record\n"
+        ".popsection");
+
 /* At a function's first instruction. */
 static inline Addr jg_arch_return_address(ThreadId thread)
 {

@@ -200,9 +200,9 @@ static void set_constant(IRConst *constant, UWord value)
 static void call_recorder(struct jg_block_builder *builder, IRExpr *outcome)
 {
     IRExpr *block = block_reference(builder);
-    IRDirty *call =
-        JG_HELPER_CALL(jg_record, outcome ? mkIRExprVec_3(block, IRExpr_GSPTR(), outcome)
-                                          : mkIRExprVec_2(block, IRExpr_GSPTR()));
+    IRDirty *call = JG_HELPER_CALL(JG_ARCH_RECORDER,
+                                   outcome ? mkIRExprVec_3(block, JG_ARCH_GUEST_STATE(), outcome)
+                                           : mkIRExprVec_2(block, JG_ARCH_GUEST_STATE()));
     call->nFxState = 2;
     jg_fill(call->fxState, 0, sizeof call->fxState);
     call->fxState[0].fx = call->fxState[1].fx = Ifx_Read;
