@@ -20,6 +20,10 @@ tool_sources = \
 	%D%/valgrind_private.h
 include %D%/channels.mk
 
+# Generated recorders exist only on amd64.
+tool_amd64_sources = \
+	%D%/compiler.c %D%/emit_accesses.c %D%/emit_exit.c %D%/emitter.h %D%/x64.c %D%/x64.h
+
 # A tool has no libc and no thread-local storage, and is loaded at a fixed address.
 FREESTANDING = -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie -U_FORTIFY_SOURCE
 TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALGRIND_INCLUDEDIR) \
@@ -34,7 +38,7 @@ tool_libraries = -L$(VALGRIND_LIBDIR)/valgrind -lcoregrind-$1-linux -lvex-$1-lin
 
 if HOST_IS_AMD64
 pkglibexec_PROGRAMS += %D%/jitgrind-amd64-linux
-%C%_jitgrind_amd64_linux_SOURCES = $(tool_sources) $(core_sources)
+%C%_jitgrind_amd64_linux_SOURCES = $(tool_sources) $(tool_amd64_sources) $(core_sources)
 %C%_jitgrind_amd64_linux_CFLAGS = $(TOOL_CFLAGS) $(call tool_platform,amd64)
 %C%_jitgrind_amd64_linux_LDFLAGS = $(TOOL_LINK)
 %C%_jitgrind_amd64_linux_LDADD = $(call tool_libraries,amd64)

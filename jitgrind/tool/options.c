@@ -232,6 +232,11 @@ void jg_options_finish(void)
     add_rule(&jg_options.rules, "_dl_runtime_resolve*", JG_RESOLVER);
     if (jg_options.checkpoint_seconds && jg_options.combine_dumps)
         jg_fail("--checkpoint replaces the profile, which --combine-dumps=yes adds to: choose one");
+    jg_options.toggles_collection = !jg_options.collect_atstart;
+    JG_EACH (rule, &jg_options.rules.list) {
+        jg_options.toggles_collection |= rule->action == JG_TOGGLE_COLLECT;
+        jg_options.skips_functions |= rule->action == JG_SKIP;
+    }
     if (jg_options.start_at_jit)
         jg_options.instr_atstart = false;
 }

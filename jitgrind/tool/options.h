@@ -30,6 +30,8 @@ struct jg_options {
     uint64_t checkpoint_seconds;
     bool instr_atstart;
     bool collect_atstart;
+    bool toggles_collection; /* by these options or, once it has, by a request */
+    bool skips_functions;
     bool start_at_jit;
     bool collect_jumps;
     bool collect_bus;

@@ -72,15 +72,24 @@ void jg_record_misses(struct jg_block *block, UWord instruction, jg_event_set ev
     jg_count_events(&jg_run.profile, block->ledger, instruction, events);
 }
 
-static inline bool is_indirect(enum jg_exit exit)
-{
-    return exit == JG_EXIT_INDIRECT_JUMP || exit >= JG_EXIT_INDIRECT_CALL;
-}
-
 static inline uint64_t target_of(const struct jg_block *block, UWord outcome)
 {
-    return is_indirect(block->shape.exit) ? outcome : block->shape.target;
+    return jg_is_indirect(block->shape.exit) ? outcome : block->shape.target;
 }
+
+#define TRANSFER_RECORDERS(call_name, return_name, words)                                          \
+    void call_name(struct jg_block *block, const UChar *guest, UWord target)                       \
+    {                                                                                              \
+        jg_call(&jg_run.profile, block->ledger, target,                                            \
+                stack_pointer_of(guest) + JG_ARCH_PUSHED_BY_CALL, jg_block_end(block), words);     \
+    }                                                                                              \
+    void return_name(struct jg_block *block, const UChar *guest, UWord target)                     \
+    {                                                                                              \
+        jg_return(&jg_run.profile, block->ledger, target, stack_pointer_of(guest), words);         \
+    }
+
+TRANSFER_RECORDERS(jg_record_call, jg_record_return, JG_TALLY_WORDS)
+TRANSFER_RECORDERS(jg_record_bare_call, jg_record_bare_return, 1)
 
 void jg_record_transfer(struct jg_block *block, const UChar *guest, UWord outcome)
 {
@@ -92,11 +101,10 @@ void jg_record_transfer(struct jg_block *block, const UChar *guest, UWord outcom
     switch (block->shape.exit) {
     case JG_EXIT_CALL:
     case JG_EXIT_INDIRECT_CALL:
-        jg_call(profile, ledger, target_of(block, outcome), stack_pointer + JG_ARCH_PUSHED_BY_CALL,
-                jg_block_end(block), JG_TALLY_WORDS);
+        jg_record_call(block, guest, target_of(block, outcome));
         break;
     case JG_EXIT_RETURN:
-        jg_return(profile, ledger, outcome, stack_pointer, JG_TALLY_WORDS);
+        jg_record_return(block, guest, outcome);
         break;
     case JG_EXIT_INDIRECT_JUMP:
         if (outcome - ledger->home_start >= ledger->home_size || ledger->watched[JG_TAKEN])
@@ -113,8 +121,7 @@ void jg_record_transfer(struct jg_block *block, const UChar *guest, UWord outcom
 static inline jg_event_set predict(const struct jg_block *block, UWord outcome)
 {
     enum jg_exit exit = block->shape.exit;
-    jg_branch_function *branch =
-        exit == JG_EXIT_FALL_THROUGH ? NULL : jg_run.machine->branch[jg_branch_kind_of(exit)];
+    jg_branch_function *branch = jg_branch_function_for(jg_run.machine, exit);
     if (!branch)
         return 0;
     return branch(jg_run.machine, jg_instruction_address(block, jg_last_instruction(block)),
@@ -122,7 +129,7 @@ static inline jg_event_set predict(const struct jg_block *block, UWord outcome)
                   exit != JG_EXIT_BRANCH || outcome);
 }
 
-void jg_record_exit(struct jg_block *block, const UChar *guest, UWord outcome)
+static inline void record_exit(struct jg_block *block, const UChar *guest, UWord outcome)
 {
     const jg_event_set mispredictions = JG_BIT(JG_BCM) | JG_BIT(JG_BIM);
     struct jg_profile *profile = &jg_run.profile;
@@ -143,11 +150,12 @@ void jg_record_exit(struct jg_block *block, const UChar *guest, UWord outcome)
 void jg_record(struct jg_block *block, const UChar *guest, UWord outcome)
 {
     struct jg_ledger *ledger = jg_ledger_for(&jg_run.profile, block);
-    jg_consider_compiling(block, __builtin_return_address(0));
+    if (++block->warmth >= JG_RUNS_BEFORE_COMPILING)
+        jg_compile_recorder(block, __builtin_return_address(0));
     for (const struct jg_access *access = block->accesses;
          access != block->accesses + block->shape.access_count; access++)
         run_access(ledger, access, address_of(block, access, slots_of(guest)));
-    jg_record_exit(block, guest, outcome);
+    record_exit(block, guest, outcome);
 }
 
 static void count_access(struct jg_ledger *ledger, const struct jg_access *access, Addr address)

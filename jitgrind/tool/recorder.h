@@ -33,11 +33,17 @@ static inline uint64_t jg_pack_exit(enum jg_exit exit, bool missed)
     return 0;
 }
 
-/* Not for a fall-through. */
-static inline enum jg_branch_kind jg_branch_kind_of(enum jg_exit exit)
+static inline bool jg_is_indirect(enum jg_exit exit)
+{
+    return exit == JG_EXIT_INDIRECT_JUMP || exit >= JG_EXIT_INDIRECT_CALL;
+}
+
+/* NULL if no model watches this kind of exit. */
+static inline jg_branch_function *jg_branch_function_for(const struct jg_machine *machine,
+                                                         enum jg_exit exit)
 {
     _Static_assert(JG_EXIT_RETURN - JG_EXIT_BRANCH == JG_BRANCH_RETURN, "the two are in one order");
-    return exit - JG_EXIT_BRANCH;
+    return exit == JG_EXIT_FALL_THROUGH ? NULL : machine->branch[exit - JG_EXIT_BRANCH];
 }
 
 /* `guest` is the guest state. `outcome` is 1 for a taken branch, or the target of an indirect
@@ -46,9 +52,12 @@ typedef void jg_recorder(struct jg_block *block, const UChar *guest, UWord outco
 
 jg_recorder jg_record;
 
-/* The later stages of jg_record, for generated recorders to go on with. The block's ledger is
- * open. The first does all but the caches; the others only report the exit. */
-jg_recorder jg_record_exit, jg_record_transfer;
+/* The last stage of jg_record, for generated recorders to go on with: it reports the exit. */
+jg_recorder jg_record_transfer;
+
+/* The same for two kinds of exit, with the target as the outcome. The bare ones are for a run
+ * that counts only instructions. */
+jg_recorder jg_record_call, jg_record_return, jg_record_bare_call, jg_record_bare_return;
 
 /* Counts the events of an access that a generated recorder has simulated. */
 void jg_record_misses(struct jg_block *block, UWord instruction, jg_event_set events);

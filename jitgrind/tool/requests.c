@@ -7,6 +7,7 @@
 #include "output/callgrind.h"
 #include "tool/channels.h"
 #include "tool/client_memory.h"
+#include "tool/compiler.h"
 #include "tool/dumps.h"
 #include "tool/mappings.h"
 #include "tool/monitor.h"
@@ -76,13 +77,20 @@ static long read_counter(Addr name, Addr destination)
     return result;
 }
 
+static void collect(bool collects)
+{
+    if (!collects)
+        jg_expect_toggling();
+    jg_profile_collect(&jg_run.profile, collects);
+}
+
 static long handle_own(const UWord *arguments)
 {
     switch (arguments[0]) {
     case JITGRIND_REQUEST_VERSION:
         return JITGRIND_API_VERSION;
     case JITGRIND_REQUEST_COLLECT:
-        jg_profile_collect(&jg_run.profile, arguments[1]);
+        collect(arguments[1]);
         return 1;
     case JITGRIND_REQUEST_INSTRUMENT:
         jg_set_instrumentation(arguments[1]);
@@ -111,7 +119,7 @@ static bool handle_foreign(const UWord *arguments)
         jg_zero();
         return true;
     case CALLGRIND_TOGGLE_COLLECT:
-        jg_profile_collect(&jg_run.profile, !jg_run.profile.collect_mask);
+        collect(!jg_run.profile.collect_mask);
         return true;
     case CALLGRIND_START:
     case CACHEGRIND_START:

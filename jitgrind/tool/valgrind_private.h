@@ -23,6 +23,9 @@ extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *a
                                        const HChar **name, const HChar ***other_names,
                                        Bool *is_text, Bool *is_ifunc, Bool *is_global);
 
+/* Readable, writable and executable. */
+extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size);
+
 /* Safe wherever the thread is outside generated code. */
 extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 

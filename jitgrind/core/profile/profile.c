@@ -27,7 +27,9 @@ void jg_profile_init(struct jg_profile *profile, const struct jg_profile_setting
 {
     profile->settings = *settings;
     profile->has_contexts = settings->separates_threads || settings->separate_callers;
-    profile->stub_function = (struct jg_function){.knows_actions = true, .actions = JG_SKIP};
+    /* Nobody sees the calls into a stub, so it passes for active and is never measured. */
+    profile->stub_function =
+        (struct jg_function){.is_active = true, .knows_actions = true, .actions = JG_SKIP};
     profile->map.client = client;
     profile->map.observer =
         (struct jg_map_observer){profile, instructions_for_map, jg_code_vacated, jg_code_announced};

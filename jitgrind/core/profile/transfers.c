@@ -54,7 +54,8 @@ static struct jg_frame *chain_start(struct jg_frame *frame)
 static void tail_call(struct jg_profile *profile, struct jg_edge *edge)
 {
     struct jg_frame *top = profile->stack.top;
-    for (struct jg_frame *frame = top; edge->callee->is_active; frame--) {
+    bool may_be_in_chain = edge->callee->is_active && edge->callee != &profile->stub_function;
+    for (struct jg_frame *frame = top; may_be_in_chain; frame--) {
         if (frame->edge ? frame->edge->callee == edge->callee : frame->running == edge->callee) {
             edge->count -= profile->collect_mask;
             jg_pop_to(profile, frame);

@@ -1,0 +1,191 @@
+/* Tests a block's accesses against the machine's filters, and simulates those that fail. */
+#include "tool/emitter.h"
+#include "tool/run.h"
+
+/* Bytes at constant distances from a slot's value, or from the block's address. */
+struct span {
+    uint8_t slot;
+    uint8_t kind;
+    int64_t first;
+    int64_t last;
+};
+
+enum {
+    MAX_TESTS = 2 * JG_MAX_FILTERS
+};
+
+/* The jumps that failing tests take. */
+struct failures {
+    uint8_t *jumps[MAX_TESTS];
+    unsigned count;
+};
+
+static const struct jg_filter *filters_of(unsigned kind)
+{
+    return jg_run.machine->filters[kind];
+}
+
+static struct span span_of(const struct jg_access *access)
+{
+    return (struct span){access->slot, access->kind, access->displacement,
+                         access->displacement + access->size - 1};
+}
+
+static void fail_if_different(struct jg_assembler *code, struct failures *failures)
+{
+    failures->jumps[failures->count++] = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
+}
+
+static void test_constant(const struct jg_emitter *emitter, struct jg_assembler *code,
+                          const struct jg_filter *filter, uint64_t address)
+{
+    uint64_t number = address >> filter->shift;
+    uint64_t line = number << filter->shift;
+    struct jg_operand slot =
+        jg_operand_at(emitter, &filter->slots[(number & filter->mask) << filter->stride_shift]);
+    if (line <= INT32_MAX) {
+        jg_x64_constant(code, X64_COMPARE_CONSTANT, slot, (int64_t)line);
+        return;
+    }
+    jg_x64_set(code, RAX, line);
+    jg_x64(code, X64_COMPARE, RAX, slot);
+}
+
+/* Whether the slot of the byte at `set_offset` holds the line of the byte at `line_offset`. For the
+ * two ends of an access that fails if they are in different lines, as it should. */
+static void test_variable(const struct jg_emitter *emitter, struct jg_assembler *code,
+                          const struct jg_filter *filter, int64_t set_offset, int64_t line_offset)
+{
+    int slot_shift = 3 + filter->stride_shift;
+    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, set_offset));
+    jg_x64_shift(code, RCX, filter->shift - slot_shift);
+    jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RCX),
+                    (int64_t)(filter->mask << slot_shift));
+    jg_x64(code, X64_ADDRESS, RAX, jg_x64_memory(RSI, line_offset));
+    jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RAX), -((int64_t)1 << filter->shift));
+    jg_x64(code, X64_COMPARE, RAX, jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0));
+    code->has_failed |= filter->mask << filter->shift > UINT32_MAX;
+}
+
+/* With `likely_straddles`, a span that is in two lines may pass too. RSI has the slot's value. */
+static void test_span(const struct jg_emitter *emitter, struct jg_assembler *code,
+                      const struct span *span, bool likely_straddles, struct failures *failures)
+{
+    uint64_t base = emitter->block->shape.address;
+    const struct jg_filter *filters = filters_of(span->kind);
+    for (const struct jg_filter *filter = filters;
+         filter != filters + JG_MAX_FILTERS && filter->slots; filter++) {
+        if (span->slot == JG_SLOT_NONE) {
+            if (((base + span->first) ^ (base + span->last)) >> filter->shift) {
+                test_constant(emitter, code, filter, base + span->first);
+                fail_if_different(code, failures);
+            }
+            test_constant(emitter, code, filter, base + span->last);
+        } else if ((likely_straddles && filter == filters) || !filter->mask) {
+            test_variable(emitter, code, filter, span->first, span->first);
+            fail_if_different(code, failures);
+            test_variable(emitter, code, filter, span->last, span->last);
+        } else {
+            test_variable(emitter, code, filter, span->first, span->last);
+        }
+        fail_if_different(code, failures);
+    }
+}
+
+static void land(struct jg_assembler *code, const struct failures *failures)
+{
+    for (unsigned i = 0; i < failures->count; i++)
+        jg_x64_land(code, failures->jumps[i]);
+}
+
+static void load_slot(struct jg_assembler *code, uint8_t slot)
+{
+    if (slot != JG_SLOT_NONE)
+        jg_x64(code, X64_LOAD, RSI, jg_x64_memory(RBP, (int64_t)JG_SLOT_OFFSET(slot)));
+}
+
+/* RSI has the slot's value. */
+static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code,
+                     const struct jg_access *access)
+{
+    const struct jg_block *block = emitter->block;
+    if (access->slot == JG_SLOT_NONE)
+        jg_x64_set(code, RSI, block->shape.address + (uint64_t)(int64_t)access->displacement);
+    else if (access->displacement)
+        jg_x64_constant(code, X64_ADD_CONSTANT, jg_x64_register(RSI), access->displacement);
+    if (access->kind == JG_ACCESS_FETCH)
+        jg_x64(code, X64_LOAD, RCX, jg_x64_memory(RDI, offsetof(struct jg_block, ledger)));
+    else
+        jg_x64_set(code, RCX, jg_instruction_address(block, access->instruction));
+    jg_x64_set(code, R9, access->size);
+    jg_x64_set(code, R10, access->instruction);
+    jg_x64_call(code, emitter->routines.access[access->kind]);
+}
+
+static void simulate_if_needed(struct jg_emitter *emitter, const struct jg_access *access)
+{
+    struct jg_assembler *code = &emitter->cold;
+    struct span span = span_of(access);
+    struct failures failures = {0};
+    load_slot(code, access->slot);
+    test_span(emitter, code, &span, false, &failures);
+    uint8_t *passed = jg_x64_jump(code, X64_ALWAYS, code->next);
+    land(code, &failures);
+    simulate(emitter, code, access);
+    jg_x64_land(code, passed);
+}
+
+static bool have_same_filters(unsigned kind, unsigned other)
+{
+    for (int i = 0; i < JG_MAX_FILTERS; i++)
+        if (filters_of(kind)[i].slots != filters_of(other)[i].slots)
+            return false;
+    return true;
+}
+
+/* Widens the span over the accesses that follow, while its two ends stand for them all. */
+static unsigned gather(const struct jg_access *accesses, unsigned left, struct span *span)
+{
+    int64_t line_size = jg_run.machine->smallest_line_size;
+    unsigned count = 1;
+    for (; count < left && span->kind != JG_ACCESS_FETCH; count++) {
+        struct span next = span_of(&accesses[count]);
+        next.first = JG_MIN(next.first, span->first);
+        next.last = JG_MAX(next.last, span->last);
+        if (next.slot != span->slot || next.last - next.first > line_size ||
+            !have_same_filters(next.kind, span->kind))
+            break;
+        *span = next;
+    }
+    return count;
+}
+
+/* Returns how many accesses it has dealt with. */
+static unsigned emit_group(struct jg_emitter *emitter, const struct jg_access *accesses,
+                           unsigned left)
+{
+    struct span span = span_of(accesses);
+    load_slot(&emitter->hot, span.slot);
+    if (!filters_of(span.kind)->slots) {
+        simulate(emitter, &emitter->hot, accesses);
+        return 1;
+    }
+    unsigned count = gather(accesses, left, &span);
+    struct failures failures = {0};
+    test_span(emitter, &emitter->hot, &span, span.last - span.first >= JG_MAX(accesses->size, 8),
+              &failures);
+    land(&emitter->cold, &failures);
+    if (count == 1)
+        simulate(emitter, &emitter->cold, accesses);
+    for (unsigned i = 0; count > 1 && i < count; i++)
+        simulate_if_needed(emitter, &accesses[i]);
+    jg_x64_jump(&emitter->cold, X64_ALWAYS, emitter->hot.next);
+    return count;
+}
+
+void jg_emit_accesses(struct jg_emitter *emitter)
+{
+    const struct jg_block *block = emitter->block;
+    for (unsigned done = 0; done < block->shape.access_count;)
+        done += emit_group(emitter, block->accesses + done, block->shape.access_count - done);
+}
