@@ -25,7 +25,7 @@ struct job {
     /* Filled in when a view first needs them: see code/. */
     struct site **first_sites;
     struct versions *versions;
-    struct records source_texts, binaries;
+    struct records source_texts, binaries, inlinings;
 };
 
 /* Reads the profiles named in the options, or ends the program. */

@@ -18,7 +18,12 @@ annotate_reader_sources = \
 	%D%/profile/profile.c %D%/profile/profile.h \
 	%D%/profile/reader.c %D%/profile/reader.h
 
-annotate_jg_annotate_SOURCES = $(annotate_reader_sources) \
+# The symbolizer's DWARF reader gives the inline stacks of native code.
+annotate_dwarf_sources = $(symbolize_sources) \
+	jitgrind/core/base/cursor.c jitgrind/core/base/sink.c \
+	jitgrind/core/formats/line_builder.c jitgrind/core/formats/line_protocol.c
+
+annotate_jg_annotate_SOURCES = $(annotate_reader_sources) $(annotate_dwarf_sources) \
 	%D%/conditions.c %D%/conditions.h \
 	%D%/inputs.c \
 	%D%/job.c %D%/job.h \
@@ -56,8 +61,9 @@ annotate_jg_annotate_SOURCES = $(annotate_reader_sources) \
 	%D%/export/stacks.c %D%/export/stacks.h
 
 ANNOTATE_INCLUDES = -D_GNU_SOURCE -I$(srcdir)/%D% -I$(srcdir)/jitgrind/core $(ANNOTATE_CFLAGS)
-annotate_jg_annotate_CPPFLAGS = $(ANNOTATE_INCLUDES)
-annotate_jg_annotate_LDADD = $(ANNOTATE_LIBS)
+annotate_jg_annotate_CPPFLAGS = $(ANNOTATE_INCLUDES) -I$(srcdir)/jitgrind $(CORE_INCLUDES) \
+	$(SYMBOLIZE_CFLAGS)
+annotate_jg_annotate_LDADD = $(ANNOTATE_LIBS) $(SYMBOLIZE_LIBS)
 
 # The assembler embeds the page's files, which the compiler's dependency lists do not show.
 annotate_page = %D%/page/page.css %D%/page/page.html %D%/page/page.js

@@ -65,6 +65,8 @@ static Elf_Data *read_sections(struct binary *binary)
             read_symbols(binary, data);
         else if (name && strcmp(name, ".jitgrind") == 0)
             facts = data;
+        else if (name && strcmp(name, ".debug_info") == 0)
+            binary->has_dwarf = !binary->object->key.image_of;
     }
     JG_SORT(&binary->symbols, compare_first_words);
     return facts;

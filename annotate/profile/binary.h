@@ -48,6 +48,7 @@ struct binary {
     const struct object *object;
     const char *problem; /* why it cannot be used, or NULL */
     bool is_newer;       /* than the profile */
+    bool has_dwarf;      /* never an image */
     Elf *elf;
     uint16_t machine;
     JG_VECTOR(struct code_section) sections;

@@ -9,6 +9,7 @@ enum {
     MAX_SOURCE_SIZE = 1 << 28,
     MAX_FACTS_LINE_LENGTH = 1 << 28, /* of a code image, in bytes */
     MAX_FACTS_NESTING = 16,
+    MAX_DWARF_OBJECT_SIZE = 1 << 28, /* a native object whose inline stacks are read */
     MAX_REGION_SIZE = 1 << 30,
     MAX_INLINE_DEPTH = 1024,
     MAX_STACK_DEPTH = 256, /* of stacks estimated from the call graph */
