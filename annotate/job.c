@@ -135,8 +135,10 @@ bool name_matches(const char *pattern, const char *name, bool is_jit)
         return is_match;
     struct arena arena = {0};
     char *shorter = arena_copy(&arena, name, strlen(name));
-    cut_last(shorter, " #", "0123456789");
+    *strchrnul(shorter, '\'') = '\0';
     is_match = jg_text_matches(pattern, shorter);
+    cut_last(shorter, " #", "0123456789");
+    is_match |= jg_text_matches(pattern, shorter);
     cut_last(shorter, " [", "]");
     is_match |= jg_text_matches(pattern, shorter);
     arena_free(&arena);

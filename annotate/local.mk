@@ -71,3 +71,11 @@ annotate_page_object = %D%/export/jg_annotate-html.$(OBJEXT)
 annotate_jg_annotate_CPPFLAGS += -DPAGE_FOLDER='"$(srcdir)/%D%/page"'
 $(annotate_page_object): $(annotate_page)
 EXTRA_DIST += $(annotate_page)
+
+dist_man1_MANS = %D%/jg_annotate.1
+EXTRA_DIST += %D%/page/biome.json bench/annotate.py tests/tools
+
+bench-annotate: %D%/jg_annotate
+	@$(PYTHON) -B $(srcdir)/bench/annotate.py --valgrind=$(VALGRIND) \
+		--annotate=$(abs_builddir)/%D%/jg_annotate $(BENCH_FLAGS)
+.PHONY: bench-annotate

@@ -8,8 +8,9 @@ FUZZ_SECONDS = 10
 FUZZ_FLAGS = -std=gnu11 -O1 -g $(SANITIZERS) $(CORE_INCLUDES) -I$(srcdir)/tests/support
 
 EXTRA_DIST += %D%
+include %D%/annotate.mk
 core_fuzz_targets = perf_map jitdump elf requests line_answer
-fuzz_targets = $(core_fuzz_targets) symbolizer
+fuzz_targets = $(core_fuzz_targets) symbolizer $(annotate_fuzz_targets)
 
 fuzz_core_sources = $(filter jitgrind/core/base/%.c jitgrind/core/formats/%.c,$(core_sources)) \
 	$(filter %.c,$(formats_test_support)) tests/support/native_host.c

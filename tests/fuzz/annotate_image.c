@@ -1,0 +1,49 @@
+#include "fuzz.h"
+#include "memory_file.h"
+#include "profile/binary.h"
+
+static void look_up(const struct binary *binary, uint64_t address)
+{
+    size_t size = 0;
+    const volatile uint8_t *code = binary_code(binary, address, &size);
+    if (code)
+        (void)code[size - 1];
+    binary_symbol(binary, address);
+    binary_client_address(binary, address);
+    size_t depth = 0;
+    for (const struct inlining *at = image_inlining(binary, address); at; at = at->outer)
+        if (++depth > MAX_INLINE_DEPTH)
+            abort();
+}
+
+static void use_and_close(struct binary *binary)
+{
+    JG_EACH (region, &binary->regions)
+        look_up(binary, (*region)->image.start + (*region)->image.size / 2);
+    JG_EACH (section, &binary->sections)
+        look_up(binary, section->range.start);
+    binary_close(binary);
+}
+
+/* The input is tried as an image, as a native object and as a bare .jitgrind section. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static const struct input input;
+    struct profile profile = {0};
+    int descriptor = memory_file(bytes, size);
+    struct object object = {{profile_name(&profile, "image", strlen("image")), NULL},
+                            arena_format(&profile.arena, "/proc/self/fd/%d", descriptor)};
+    for (int is_image = 0; is_image < 2; is_image++) {
+        struct binary binary = {.object = &object};
+        object.key.image_of = is_image ? &input : NULL;
+        binary_open(&profile, &binary);
+        use_and_close(&binary);
+    }
+    struct binary bare = {.object = &object};
+    if (image_read_facts(&profile, &bare, (const char *)bytes, size))
+        bare.regions.count = 0;
+    use_and_close(&bare);
+    close(descriptor);
+    profile_free(&profile);
+    return 0;
+}

@@ -1,0 +1,126 @@
+"""The views of JIT code, on written files with known answers and on the example JIT."""
+
+import pytest
+from annotating import (
+    CALENDAR,
+    DETAIL,
+    all_tables,
+    annotate,
+    by_function,
+    minijit_profile,
+    rows,
+    self_costs,
+    write_jit_profile,
+)
+
+BODY = """fn=f [slow]\n0x10000 0 100
+fn=f [fast]\n0x10010 0 200
+fn=f [fast] #2'main\n0x10020 0 250
+fn=f [fast] #2'other\n0x10020 0 50
+fn=unnamed JIT code at 0x9000\n0x10030 0 200
+ob=/lib/runtime\nfn=main\n0x100 0 200"""
+
+
+def region(function, address, size, **more):
+    return dict(function=function, address=address, size=size, **more)
+
+
+def regions(first_ran):
+    of_f = dict(name="f", module="app", version=1)
+    again = {**of_f, "version": 2, "tier": "fast"}
+    return [
+        region("f [slow]", 1, 40, **of_f, tier="slow", loaded=10, retired=300, ran=[first_ran]),
+        region("f [fast]", 2, 20, **of_f, tier="fast", loaded=300, retired=500, ran=[[0, 20]]),
+        region("f [fast] #2", 3, 20, **again, loaded=600, ran=[[0, 5], [10, 5]]),
+        region("f [fast] #2", 4, 60, **again, loaded=610),
+        region("idle", 5, 70, name="idle", version=1, loaded=20),
+        region("unnamed JIT code at 0x9000", 0x9000, 10, ran=[[0, 10]]),
+    ]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return write_jit_profile(tmp_path, BODY, regions([0, 10]))
+
+
+def test_brief(path):
+    text = annotate("--brief", path).stdout
+    assert text.startswith("1,000 instructions, 80.0% in JIT code, of which 75.0% is named.\n")
+    assert "25.0%  250  JIT  f [fast] #2'main\n" in text and "20.0%  200       main\n" in text
+
+
+def test_tiers_modules_recompiled_and_unused_code(path):
+    tiers, modules, recompiled, unused = (table["rows"] for table in all_tables("--jit", path))
+    assert [(row["name"], row["costs"]["Ir"], row.get("bytes")) for row in tiers] == [
+        ("fast", 500, 100),
+        ("(the runtime and its libraries)", 200, None),
+        ("(unnamed)", 200, 10),
+        ("slow", 100, 40),
+        ("(no tier)", 0, 70),
+    ]
+    costs = {row["name"]: row["costs"]["Ir"] for row in modules}
+    assert costs == {"app": 600, "/lib/runtime": 200, "(unnamed)": 200}
+    assert recompiled == [
+        dict(name="f", recompilations=1, versions=3, bytes=140, costs={"Ir": 600})
+    ]
+    assert unused == [dict(function="idle", bytes=70)]
+
+
+def test_versions_and_their_lifetimes(path):
+    keys = ["function", "loaded", "retired", "lifetime", "bytes", "bytes_run_percent"]
+    assert [[row.get(key) for key in keys] for row in rows("versions", "--versions", path)] == [
+        ["f [slow]", 10, 300, 290, 40, 25],
+        ["f [fast]", 300, 500, 200, 20, 100],
+        ["f [fast] #2", 600, None, 400, 80, 12.5],
+        ["idle", 20, None, 980, 70, 0],
+    ]
+
+
+def test_parts_share_their_versions(path, tmp_path):
+    part = write_jit_profile(tmp_path, BODY, regions([5, 15]), name="out.1")
+    first = rows("versions", "--versions", path, part)[0]
+    assert (first["costs"]["Ir"], first["bytes"], first["bytes_run_percent"]) == (200, 40, 50)
+
+
+def test_choosing_and_merging_versions(path):
+    assert set(self_costs("-f", "f [slow]", path)) == {"f [slow]"}
+    assert sum(self_costs("-f", "f", path).values()) == 600
+    assert sum(self_costs("-f", "f [fast]", path).values()) == 500
+    merged = self_costs("--merge-versions", "--mod-funcname=s/'.*//", path)
+    assert (merged["f [fast]"], merged["f [slow]"]) == (500, 100)
+
+
+def test_miss_causes_and_evictions(tmp_path):
+    body = "fn=f\n0x10000 0 9 1 2 5\nfn=g\n0x10010 0 9 1\n# jitgrind-eviction: 7\tf x\tg y"
+    path = write_jit_profile(tmp_path, body, [], events="Ir I1comp I1cap I1conf")
+    causes, evictions = (table["rows"] for table in all_tables("--misses", path))
+    assert causes[1] == dict(function="f", misses=8, compulsory=1, capacity=2, conflict=5)
+    assert evictions == [dict(lines=7, evictor="f x", victim="g y")]
+
+
+def test_the_example_jits_costs_are_the_profiles():
+    result = minijit_profile(*DETAIL)
+    profile = result.profile
+    assert self_costs(result.path) == {n: c["Ir"] for n, c in profile.self_cost.items() if +c}
+    tiers = rows("tiers", "--jit", result.path)
+    in_jit = sum(row["costs"]["Ir"] for row in tiers if row["kind"] == "JIT")
+    assert in_jit == sum(profile.jit_functions().values())
+    inclusive = by_function(rows("call_graph", "--inclusive", "-f", "* [*", result.path))
+    assert inclusive == {name: profile.inclusive()[name] for name in inclusive}
+
+
+def test_the_example_jits_source_and_machine_code():
+    path = minijit_profile(*DETAIL).path
+    assert f"Annotated source file: {CALENDAR}" in annotate(path).stdout
+    code = rows("machine_code", "--machine-code", "-f", "* [*", path)
+    lines = CALENDAR.read_text().split("\n")
+    assert all(row["source"] == lines[row["line"] - 1].strip() for row in code)
+    assert not [row for row in code if row["instruction"].startswith(("(", "int3"))]
+    assert any(row.get("inlined", "").startswith("in divides, inlined at") for row in code)
+    assert any(row.get("targets", "").startswith("is_working_day [") for row in code)
+
+
+def test_the_example_jits_blocks_run_as_often_as_the_calendar_says():
+    blocks = all_tables("--blocks", "-f", "is_working_day", minijit_profile(*DETAIL).path)[::2]
+    assert len(blocks) == 2
+    assert sum(table["rows"][0]["executions"] for table in blocks) in (36525, 36526)
