@@ -26,7 +26,7 @@ flags_of = $(foreach name,$(or $(call target_of,$1),loose),$(foreach kind,CPP $(
 	$(or $($(name)_$(kind)FLAGS),$(AM_$(kind)FLAGS)))) $(DEFS) -I. -I$(srcdir) -Wall -Wextra -Werror
 
 in_source = $(if $2,cd $(srcdir) && $1 $2)
-lint-all: lint-format lint-python lint-shell $(compiled:%=lint/%)
+lint-all: lint-format lint-python lint-shell lint-page $(compiled:%=lint/%)
 
 lint-format:
 	@$(call in_source,$(CLANG_FORMAT) --dry-run --Werror,$(formatted))
@@ -39,8 +39,12 @@ lint-python:
 lint-shell:
 	@$(call in_source,shellcheck,$(scripts))
 
+lint-page:
+	@$(if $(filter annotate/page/%,$(files)),biome=$$($(srcdir)/tests/tools/install.sh biome) && \
+		cd $(srcdir)/annotate/page && "$$biome/node_modules/.bin/biome" ci --error-on-warnings >/dev/null)
+
 $(compiled:%=lint/%): lint/%: $(BUILT_SOURCES)
 	@$(if $(filter %.c,$*),$(CC),$(CXX)) -fsyntax-only $(call flags_of,$*) $(srcdir)/$*
 	@$(CLANG_TIDY) --quiet $(srcdir)/$* -- $(call flags_of,$*) -fno-caret-diagnostics
 
-.PHONY: lint-all lint-format lint-python lint-shell $(compiled:%=lint/%)
+.PHONY: lint-all lint-format lint-python lint-shell lint-page $(compiled:%=lint/%)

@@ -103,10 +103,21 @@ static int compare_load_times(const void *left, const void *right)
                     (*(struct version *const *)right)->loaded);
 }
 
+/* V8 marks the tier inside the name: JS:~f, JS:^f and JS:*f are one function. */
+static const struct name *family_name(struct profile *profile, const struct region *region)
+{
+    const char *text = region->name->raw;
+    size_t prefix = strcspn(text, ": ") + 1;
+    if (!region->tier || text[prefix - 1] != ':' || !text[prefix] || !strchr("~^+*", text[prefix]))
+        return region->name;
+    text = arena_format(&profile->arena, "%.*s%s", (int)prefix, text, text + prefix + 1);
+    return profile_name(profile, text, strlen(text));
+}
+
 static void join_family(struct job *job, const struct version *version)
 {
-    struct family *family =
-        get_with_cost(job, &job->versions->families, version->region->name, sizeof *family);
+    struct family *family = get_with_cost(
+        job, &job->versions->families, family_name(&job->profile, version->region), sizeof *family);
     JG_PUSH(&family->versions, version);
     family->size += version->size;
     family->recompilations += version->region->version > 1;

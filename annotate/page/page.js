@@ -1,5 +1,5 @@
 // The report's script. export/html.c writes the data, and report/page.c the tables in it.
-// Names and source come from the profiled program: they reach the page only as text nodes and titles.
+// Names and source come from the profiled program: they enter the page only as text.
 
 const profile = JSON.parse(document.getElementById("profile").textContent);
 const numbers = new Intl.NumberFormat("en-US");
@@ -188,8 +188,25 @@ function codeTables(entry) {
   return profile.hasAddresses ? tables : [...tables, note(advice)];
 }
 
+// Machine code may start many screens down.
+function shortcuts(tables) {
+  const shortcut = (text, className) => {
+    const target = tables.find((part) => part.className === className);
+    const onclick = () => target.scrollIntoView();
+    return target ? element("button", { type: "button", onclick }, text) : null;
+  };
+  return element(
+    "p",
+    {},
+    shortcut("Source", "source"),
+    " ",
+    shortcut("Machine code", "machine_code"),
+  );
+}
+
 function showFunctionDetail() {
   const entry = state.chosen;
+  const tables = codeTables(entry);
   const pane = document.getElementById("function-detail");
   const inclusive = (entry.isUpperBound ? "at most " : "") + describe(countOf(entry.inclusive));
   document.querySelector(".chosen")?.classList.remove("chosen");
@@ -198,9 +215,10 @@ function showFunctionDetail() {
     element("h2", {}, entry.name),
     note([entry.file, entry.isJit ? "JIT code" : entry.object].filter(Boolean).join(", in ")),
     note(`Self: ${describe(countOf(entry.self))}. Inclusive: ${inclusive}.`),
+    shortcuts(tables),
     callTable("Callers", entry.callers),
     callTable("Callees", entry.callees),
-    ...codeTables(entry),
+    ...tables,
   );
   pane.scrollTop = 0;
 }

@@ -7,12 +7,6 @@
 
 #include "base/vector.h"
 
-/* As in base/vector.h, but also for a vector that is const. */
-#undef JG_EACH
-#define JG_EACH(item, vector)                                                                      \
-    for (__typeof__(*(vector)->items) *(item) = (vector)->items;                                   \
-         (item) && (item) != (vector)->items + (vector)->count; (item)++)
-
 struct arena {
     JG_VECTOR(char *) chunks;
     char *next;

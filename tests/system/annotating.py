@@ -95,11 +95,11 @@ def stock_profile(tool, *options):
 
 
 @functools.cache
-def minijit_profile(*options):
+def minijit_profile(*options, switches=()):
     program = BUILD / "examples" / "minijit" / "minijit"
     if not program.exists():
         pytest.skip("the example JIT only runs on x86-64")
-    return run_tool(tempfile.mkdtemp(dir=_scratch.name), *options, program, CALENDAR)
+    return run_tool(tempfile.mkdtemp(dir=_scratch.name), *options, program, *switches, CALENDAR)
 
 
 def image_bytes(text, facts, machine=AMD64):

@@ -124,3 +124,26 @@ def test_the_example_jits_blocks_run_as_often_as_the_calendar_says():
     blocks = all_tables("--blocks", "-f", "is_working_day", minijit_profile(*DETAIL).path)[::2]
     assert len(blocks) == 2
     assert sum(table["rows"][0]["executions"] for table in blocks) in (36525, 36526)
+
+
+def test_v8s_tiers_are_one_function_and_its_bytecode_is_not_unused_code(tmp_path):
+    names = {"interpreted": "JS:~f a.js", "baseline": "JS:^f a.js", "turbofan": "JS:*f a.js"}
+    versions = [
+        region(f"{name} [{tier}]", time, 8, name=name, tier=tier, loaded=time)
+        for time, (tier, name) in enumerate(names.items())
+    ]
+    path = write_jit_profile(tmp_path, "fn=JS:*f a.js [turbofan]\n0x10000 0 5", versions)
+    assert len(rows("versions", "--versions", "--top=1", path)) == 3
+    assert [row["function"] for row in rows("never_run", "--jit", path)] == [
+        "JS:^f a.js [baseline]"
+    ]
+
+
+def test_the_tuning_job_of_the_manual():
+    models = ("--miss-causes=yes", "--eviction-pairs=yes")
+    before = minijit_profile(*models).path
+    after = minijit_profile(*models, switches=("--pack",)).path
+    totals = rows("i1_causes", "--misses", before)[0]
+    assert totals["conflict"] > 0.99 * totals["misses"] > 500_000
+    annotate("--fail-if=I1mr>-99%", "--fail-if=* [*:Ir>+0", before, after)
+    annotate("--fail-if=I1mr>+5%", after, before, status=1)
