@@ -6,6 +6,7 @@ noinst_LIBRARIES =
 check_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =
+dist_man1_MANS =
 EXTRA_DIST = bootstrap docs lint.mk
 BUILT_SOURCES =
 CLEANFILES =

@@ -72,7 +72,7 @@ annotate_jg_annotate_CPPFLAGS += -DPAGE_FOLDER='"$(srcdir)/%D%/page"'
 $(annotate_page_object): $(annotate_page)
 EXTRA_DIST += $(annotate_page)
 
-dist_man1_MANS = %D%/jg_annotate.1
+dist_man1_MANS += %D%/jg_annotate.1
 EXTRA_DIST += %D%/page/biome.json bench/annotate.py tests/tools
 
 bench-annotate: %D%/jg_annotate
