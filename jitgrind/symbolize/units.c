@@ -26,6 +26,20 @@ static struct position position_of(const struct unit *unit, Dwarf_Line row)
     return (struct position){name, (uint32_t)line, (uint32_t)column};
 }
 
+/* libdwarf 20210528 takes the start of an epilogue for the end of a sequence. */
+static bool ends_sequence(Dwarf_Line row)
+{
+    Dwarf_Bool is_end = false;
+    Dwarf_Bool ends_prologue;
+    Dwarf_Bool starts_epilogue = false;
+    Dwarf_Unsigned instruction_set;
+    Dwarf_Unsigned discriminator;
+    dwarf_lineendsequence(row, &is_end, NULL);
+    dwarf_prologue_end_etc(row, &ends_prologue, &starts_epilogue, &instruction_set, &discriminator,
+                           NULL);
+    return is_end && !starts_epilogue;
+}
+
 static void read_rows(struct unit *unit, Dwarf_Line_Context table)
 {
     struct source_map *map = unit->map;
@@ -36,11 +50,9 @@ static void read_rows(struct unit *unit, Dwarf_Line_Context table)
     for (Dwarf_Signed i = 0; i + 1 < count; i++) {
         Dwarf_Addr start = 0;
         Dwarf_Addr end = 0;
-        Dwarf_Bool ends_sequence = false;
         dwarf_lineaddr(rows[i], &start, NULL);
         dwarf_lineaddr(rows[i + 1], &end, NULL);
-        dwarf_lineendsequence(rows[i], &ends_sequence, NULL);
-        if (ends_sequence || end <= start)
+        if (end <= start || ends_sequence(rows[i]))
             continue;
         JG_PUSH(&map->positions, position_of(unit, rows[i]));
         JG_PUSH(&map->position_spans, (struct span){start, end, (uint32_t)map->positions.count});

@@ -123,6 +123,7 @@ def without_return_types(stack):
         "clang-14 -gline-tables-only -fdebug-info-for-profiling",
         "clang-14 -gdwarf-5 --target=i686-linux-gnu",
         "clang-14 -gdwarf-5 --target=aarch64-linux-gnu",
+        "clang-19 -gdwarf-5 -fno-omit-frame-pointer",
         "g++ -gdwarf-4",
         "g++ -gdwarf-5",
     ],
