@@ -60,7 +60,9 @@ static const DebugInfo *object_in(const NSegment *segment, const char *path, boo
         Addr text = VG_(DebugInfo_get_text_avma)(info);
         if (VG_(find_DebugInfo)(VG_(current_DiEpoch)(), text) != info)
             continue;
-        if (text >= segment->start && text <= segment->end)
+        /* The PLT may have a segment of its own, as in node. */
+        const NSegment *home = VG_(am_find_nsegment)(text);
+        if (home && home->start - home->offset == segment->start - segment->offset)
             return info;
         *is_copy = true;
     }
