@@ -1,5 +1,6 @@
 """Debian's JITs under the plain tool, with no more than their own switches."""
 
+import os
 import re
 import struct
 from collections import Counter, defaultdict
@@ -11,6 +12,11 @@ from image_reader import line_costs, regions_of
 
 RUNTIMES = TESTS / "runtimes"
 NAMES_ONLY = ["--cache-sim=no", "--branch-sim=no"]
+
+
+def cases(usual, further):
+    """`make check-runtimes` adds the further ones, which would make `make check` slow."""
+    return usual + (further if os.environ.get("JITGRIND_RUNTIMES") else [])
 
 
 def run_runtime(folder, *command, **options):
@@ -62,8 +68,9 @@ def dwarfdump_rows(folder):
     return [(int(at, 16), int(line)) for at, line in re.findall(r"^0x(\w{16}) +(\d+)", table, re.M)]
 
 
-@pytest.mark.parametrize("kind", ["mcjit", "orc"])
-@pytest.mark.parametrize("version", [14, 19])
+@pytest.mark.parametrize(
+    "version, kind", cases([(14, "mcjit"), (19, "orc")], [(14, "orc"), (19, "mcjit")])
+)
 def test_lli_has_exact_calls_and_the_lines_of_llvm_dwarfdump(tmp_path, version, kind):
     source = TESTS / "clients" / "fibonacci.c"
     run([f"clang-{version}", "-g", "-S", "-emit-llvm", source, "-o", tmp_path / "fib.ll"])
@@ -97,7 +104,7 @@ def test_lli_has_exact_calls_and_the_lines_of_llvm_dwarfdump(tmp_path, version, 
     ]
 
 
-@pytest.mark.parametrize("switch", ["--perf-basic-prof", "--perf-prof"])
+@pytest.mark.parametrize("switch", cases(["--perf-prof"], ["--perf-basic-prof"]))
 def test_node(tmp_path, switch):
     source = RUNTIMES / "w.js"
     result = run_runtime(tmp_path, "node", "--single-threaded", switch, source)
@@ -127,7 +134,7 @@ def test_functions_that_shared_an_address_in_node_have_separate_costs(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "debug, channel", [(0x10, "perf-map"), (0x20, "jitdump"), (0x100, "object")]
+    "debug, channel", cases([(0x20, "jitdump"), (0x100, "object")], [(0x10, "perf-map")])
 )
 def test_php(tmp_path, debug, channel):
     settings = ["enable_cli=1", "jit_buffer_size=16M", "jit=function", f"jit_debug={debug}"]
@@ -152,7 +159,9 @@ def test_erlang(tmp_path):
     )
     assert result.stdout.endswith(" jit\n")
     check_names(result.profile)
-    assert hottest_line(result.profile, "hot_mix")[0] == "w.erl"
+    costs = line_costs(result.profile, "w:hot_mix/2")
+    assert set(costs) == {line_of(source, text) for text in ("(X, 200)", "Rotated =", "(Rotated")}
+    assert costs[line_of(source, "Rotated =")] % 4_000_000 == 0
 
 
 def test_javas_map_at_exit(tmp_path):
