@@ -39,21 +39,33 @@ CASE void random_branch(void)
     follow_choices();
 }
 
-#define HANDLER(name)                                                                              \
-    CASE void name(void)                                                                           \
+#define HANDLER(name, alignment)                                                                   \
+    CASE __attribute__((aligned(alignment))) void name(void)                                       \
     {                                                                                              \
         __asm__ volatile("# " #name);                                                              \
     }
-HANDLER(add)
-HANDLER(subtract)
-HANDLER(load)
-HANDLER(store)
+HANDLER(add, 16)
+HANDLER(subtract, 16)
+HANDLER(load, 16)
+HANDLER(store, 16)
 
 CASE void dispatch(void)
 {
     static void (*const handlers[])(void) = {add, subtract, load, store};
     for (unsigned i = 0; i < TURNS; i++)
         handlers[choices[i]]();
+}
+
+/* In a direct-mapped cache of one page, these two share a line. */
+HANDLER(ping, 4096)
+HANDLER(pong, 4096)
+
+CASE __attribute__((aligned(64))) void rally(void)
+{
+    for (unsigned i = 0; i < SWEEPS; i++) {
+        ping();
+        pong();
+    }
 }
 
 CASE void recurse(unsigned depth)
@@ -78,6 +90,7 @@ int main(void)
     random_branch();
     choose(24, 4);
     dispatch();
+    rally();
     recurse(99);
     char *pages = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
     sweep_pages(pages + HUGE_PAGE / 4);

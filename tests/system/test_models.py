@@ -70,6 +70,12 @@ def test_misses_are_split_by_cause(patterns):
     assert totals["I1comp"] + totals["I1cap"] + totals["I1conf"] == totals["I1mr"]
 
 
+def test_functions_that_evict_each_other_are_named(patterns):
+    lines = patterns("--I1=4096,1,64", "--eviction-pairs=yes").text.splitlines()
+    assert f"# jitgrind-eviction: {SWEEPS}\tpong\tping" in lines
+    assert f"# jitgrind-eviction: {SWEEPS - 1}\tping\tpong" in lines
+
+
 def test_cycles_follow_the_formula(patterns):
     cost = patterns("--cycle-costs=Ir:2,Bcm:7", "--cache-sim=no").self_cost["random_branch"]
     assert cost["Cycles"] == 2 * cost["Ir"] + 7 * cost["Bcm"]
