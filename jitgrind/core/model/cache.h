@@ -15,33 +15,40 @@ enum {
     JG_LINE_FLAGS = 7,
 };
 
+enum {
+    JG_HOST_LINE_SIZE = 64
+};
+
 struct jg_geometry {
     uint64_t size, ways, line_size;
 };
 
-struct jg_set_summary {
+/* A set is in one piece, as a large cache spends its time in the host's cache and TLB misses. */
+struct jg_set_storage {
     jg_bytes prints;
     jg_bytes ages; /* 0 is the newest; empty ways are the oldest */
+    uint64_t entries[];
 };
 
 struct jg_cache {
-    uint64_t *entries;
-    struct jg_set_summary *summaries; /* NULL where `policy` does the work */
-    uint64_t line_mask;               /* clears the offset in a line */
-    uint32_t ways, way_mask;
-    uint32_t set_count;
+    char *sets;         /* NULL in a zeroed cache, which stands for none */
+    uint64_t line_mask; /* clears the offset in a line */
+    size_t set_size, set_mask;
     uint32_t line_shift;
+    uint32_t way_mask; /* 0 where `policy` does the work */
     jg_bytes oldest_age;
+    uint32_t set_count, ways;
     const struct jg_policy *policy;
     uint32_t *ranks;
+    void *allocation;
 };
 
 /* One set, with what a search needs already worked out. */
 struct jg_set {
     struct jg_cache *cache;
     size_t index;
-    uint64_t *entries;
-    struct jg_set_summary *summary;
+    struct jg_set_storage *storage;
+    bool is_ranked;
 };
 
 /* The geometry must be possible, with lines of at least 16 bytes. Call jg_cache_empty next. */
@@ -57,6 +64,11 @@ uint64_t *jg_cache_find_ranked(const struct jg_cache *cache, size_t set, uint64_
 void jg_cache_touch_ranked(struct jg_cache *cache, size_t set, const uint64_t *entry);
 uint64_t *jg_cache_claim_ranked(struct jg_cache *cache, size_t set);
 
+JG_INLINE struct jg_set_storage *jg_storage_of(const struct jg_cache *cache, size_t set)
+{
+    return (struct jg_set_storage *)(cache->sets + set * cache->set_size);
+}
+
 JG_INLINE uint64_t jg_line_of(uint64_t entry)
 {
     return entry & ~(uint64_t)JG_LINE_FLAGS;
@@ -69,37 +81,40 @@ JG_INLINE bool jg_entry_holds(uint64_t entry, uint64_t line)
 
 JG_INLINE bool jg_cache_has_mask(const struct jg_cache *cache)
 {
-    return !(cache->set_count & (cache->set_count - 1));
+    return !(cache->set_count & cache->set_mask);
 }
 
 /* True if callers may pass `is_quick`, a constant that compiles the other cases away. */
 JG_INLINE bool jg_cache_is_quick(const struct jg_cache *cache)
 {
-    return cache->summaries && jg_cache_has_mask(cache);
+    return cache->way_mask && jg_cache_has_mask(cache);
 }
 
 JG_INLINE struct jg_set jg_set_of(struct jg_cache *cache, uint64_t line, bool is_quick)
 {
     uint64_t number = line >> cache->line_shift;
-    size_t index = is_quick || JG_LIKELY(jg_cache_has_mask(cache)) ? number & (cache->set_count - 1)
+    size_t index = is_quick || JG_LIKELY(jg_cache_has_mask(cache)) ? number & cache->set_mask
                                                                    : number % cache->set_count;
-    struct jg_set set = {cache, index, cache->entries + index * cache->ways, NULL};
-    if (is_quick || JG_LIKELY(cache->summaries)) {
-        set.summary = cache->summaries + index;
-        if (!set.summary)
-            __builtin_unreachable();
-    }
-    return set;
+    return (struct jg_set){cache, index, jg_storage_of(cache, index),
+                           !is_quick && JG_UNLIKELY(!cache->way_mask)};
+}
+
+/* Asks the host for a set of up to 16 ways all at once, rather than one part after the other. */
+JG_INLINE void jg_set_preload(struct jg_set set)
+{
+    __builtin_prefetch(set.storage);
+    __builtin_prefetch((char *)set.storage + JG_HOST_LINE_SIZE);
+    __builtin_prefetch((char *)set.storage + set.cache->set_size - 1);
 }
 
 /* Returns the entry of a line, or NULL. Changes nothing. */
 JG_INLINE uint64_t *jg_set_find(struct jg_set set, uint64_t line)
 {
-    if (!set.summary)
+    if (set.is_ranked)
         return jg_cache_find_ranked(set.cache, set.index, line);
-    unsigned ways = jg_signs(set.summary->prints == jg_print_of(line)) & set.cache->way_mask;
+    unsigned ways = jg_signs(set.storage->prints == jg_print_of(line)) & set.cache->way_mask;
     for (; ways; ways &= ways - 1) {
-        uint64_t *entry = &set.entries[(unsigned)__builtin_ctz(ways)];
+        uint64_t *entry = &set.storage->entries[(unsigned)__builtin_ctz(ways)];
         if (JG_LIKELY(jg_entry_holds(*entry, line)))
             return entry;
     }
@@ -108,30 +123,30 @@ JG_INLINE uint64_t *jg_set_find(struct jg_set set, uint64_t line)
 
 JG_INLINE jg_bytes jg_set_age_of(struct jg_set set, const uint64_t *entry)
 {
-    return jg_bytes_of(((const uint8_t *)&set.summary->ages)[entry - set.entries]);
+    return jg_bytes_of(((const uint8_t *)&set.storage->ages)[entry - set.storage->entries]);
 }
 
 /* Tells the policy of a hit. */
 JG_INLINE void jg_set_touch(struct jg_set set, const uint64_t *entry)
 {
-    if (!set.summary) {
+    if (set.is_ranked) {
         jg_cache_touch_ranked(set.cache, set.index, entry);
         return;
     }
-    jg_bytes ages = set.summary->ages, age = jg_set_age_of(set, entry);
-    set.summary->ages = (ages - (ages < age)) & ~(ages == age);
+    jg_bytes ages = set.storage->ages, age = jg_set_age_of(set, entry);
+    set.storage->ages = (ages - (ages < age)) & ~(ages == age);
 }
 
 /* Picks the entry for a line that is absent. It still holds the victim: the caller overwrites it.
  */
 JG_INLINE uint64_t *jg_set_claim(struct jg_set set, uint64_t line)
 {
-    if (!set.summary)
+    if (set.is_ranked)
         return jg_cache_claim_ranked(set.cache, set.index);
-    jg_bytes ages = set.summary->ages, oldest = ages == set.cache->oldest_age;
-    set.summary->ages = (ages - (ages < set.cache->oldest_age)) & ~oldest;
-    set.summary->prints = (set.summary->prints & ~oldest) | (jg_print_of(line) & oldest);
-    return &set.entries[(unsigned)__builtin_ctz(jg_signs(oldest))];
+    jg_bytes ages = set.storage->ages, oldest = ages == set.cache->oldest_age;
+    set.storage->ages = (ages - (ages < set.cache->oldest_age)) & ~oldest;
+    set.storage->prints = (set.storage->prints & ~oldest) | (jg_print_of(line) & oldest);
+    return &set.storage->entries[(unsigned)__builtin_ctz(jg_signs(oldest))];
 }
 
 /* Empties an entry and returns what it held. */
@@ -139,11 +154,11 @@ JG_INLINE uint64_t jg_set_remove(struct jg_set set, uint64_t *entry)
 {
     uint64_t removed = *entry;
     *entry = 0;
-    if (set.summary) {
-        jg_bytes ages = set.summary->ages, age = jg_set_age_of(set, entry);
+    if (!set.is_ranked) {
+        jg_bytes ages = set.storage->ages, age = jg_set_age_of(set, entry);
         jg_bytes oldest = set.cache->oldest_age, freed = ages == age;
         ages += (ages > age) & ~(ages > oldest);
-        set.summary->ages = (ages & ~freed) | (oldest & freed);
+        set.storage->ages = (ages & ~freed) | (oldest & freed);
     }
     return removed;
 }
@@ -152,6 +167,7 @@ JG_INLINE uint64_t jg_set_remove(struct jg_set set, uint64_t *entry)
 JG_INLINE bool jg_cache_use(struct jg_cache *cache, uint64_t line)
 {
     struct jg_set set = jg_set_of(cache, line, false);
+    jg_set_preload(set);
     uint64_t *entry = jg_set_find(set, line);
     if (entry)
         jg_set_touch(set, entry);

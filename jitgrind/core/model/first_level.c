@@ -43,7 +43,8 @@ JG_INLINE jg_event_set fill(struct jg_memory *memory, enum jg_access_kind kind, 
     *entry = line | JG_LINE_VALID;
     finish_use(memory, kind, set.index, entry, line);
     if (kind == JG_ACCESS_FETCH && memory->code.owners) {
-        uint64_t *owner = &memory->code.owners[entry - set.cache->entries];
+        uint64_t *owner =
+            &memory->code.owners[set.index * set.cache->ways + (entry - set.storage->entries)];
         if (victim)
             jg_evictions_count(&memory->evictions, origin, *owner);
         *owner = origin;
@@ -83,7 +84,7 @@ JG_INLINE jg_event_set use_line(struct jg_memory *memory, enum jg_access_kind ki
     if (!entry)
         return fill(memory, kind, set, line, origin);
     /* A run of uses of a set's newest line is one use to the policy, filtered or not. */
-    if (set.summary || (side->slots[set.index] & ~(uint64_t)JG_SLOT_CLOSED) != line)
+    if (!set.is_ranked || (side->slots[set.index] & ~(uint64_t)JG_SLOT_CLOSED) != line)
         jg_set_touch(set, entry);
     finish_use(memory, kind, set.index, entry, line);
     return 0;
@@ -206,7 +207,7 @@ static enum features features_of(const struct jg_memory *memory, const struct jg
         return ANYTHING;
     if (side->tlb.pages)
         return WITH_TLB;
-    bool is_classic = !memory->middle.entries && memory->inclusion == JG_INDEPENDENT &&
+    bool is_classic = !memory->middle.sets && memory->inclusion == JG_INDEPENDENT &&
                       !memory->dirty_flag && !memory->prefetcher_count && !side->owners &&
                       memory->last.line_shift >= side->cache.line_shift;
     return is_classic ? CLASSIC : NO_TLB;

@@ -70,7 +70,7 @@ static void init_prefetchers(struct jg_memory *memory, uint64_t chosen)
 static jg_event_set events_of(const struct jg_memory *memory)
 {
     jg_event_set events = THREE_FROM(JG_IR) | THREE_FROM(JG_I1MR) | THREE_FROM(JG_ILMR);
-    if (memory->middle.entries)
+    if (memory->middle.sets)
         events |= THREE_FROM(JG_IMMR);
     if (memory->dirty_flag)
         events |= THREE_FROM(JG_ILDMR);
@@ -96,7 +96,7 @@ static void publish(const struct jg_memory *memory, struct jg_machine *machine)
         if (jg_cache_has_mask(&side->cache) && !side->causes) {
             machine->filters[kind][0] = (struct jg_filter){
                 .slots = kind == JG_ACCESS_WRITE ? side->write_slots : side->slots,
-                .mask = side->cache.set_count - 1,
+                .mask = side->cache.set_mask,
                 .shift = side->cache.line_shift,
             };
         }

@@ -7,7 +7,7 @@
 
 JG_INLINE struct jg_cache *second_level(struct jg_memory *memory)
 {
-    return memory->middle.entries ? &memory->middle : &memory->last;
+    return memory->middle.sets ? &memory->middle : &memory->last;
 }
 
 /* A write-back neither allocates nor counts as a use, so it changes no hit or miss. */
@@ -24,7 +24,7 @@ jg_event_set jg_outer_write_back(struct jg_memory *memory, uint64_t line)
     uint64_t mask = memory->last.line_mask, last = (line | ~memory->data.cache.line_mask) & mask;
     jg_event_set events = 0;
     for (uint64_t part = line & mask;; part -= mask) {
-        if (!(memory->middle.entries && mark_dirty(&memory->middle, part)) &&
+        if (!(memory->middle.sets && mark_dirty(&memory->middle, part)) &&
             !mark_dirty(&memory->last, part))
             events = WRITE_TO_MEMORY;
         if (part == last)
@@ -51,7 +51,7 @@ static uint64_t recall(const struct jg_memory *memory, struct jg_cache *cache, s
 
 static uint64_t recall_everywhere(struct jg_memory *memory, uint64_t line)
 {
-    uint64_t flags = memory->middle.entries ? recall(memory, &memory->middle, NULL, line) : 0;
+    uint64_t flags = memory->middle.sets ? recall(memory, &memory->middle, NULL, line) : 0;
     flags |= recall(memory, &memory->code.cache, &memory->code, line);
     return flags | recall(memory, &memory->data.cache, &memory->data, line);
 }
@@ -66,33 +66,43 @@ JG_INLINE jg_event_set fill_last(struct jg_memory *memory, struct jg_set set, ui
     return victim & JG_LINE_DIRTY ? WRITE_TO_MEMORY : 0;
 }
 
-JG_INLINE jg_event_set leave_middle(struct jg_memory *memory, uint64_t victim)
+JG_INLINE jg_event_set swap_with_victim_cache(struct jg_memory *memory, struct jg_set source,
+                                              uint64_t line, uint64_t flags)
 {
-    uint64_t line = jg_line_of(victim);
-    if (memory->inclusion == JG_VICTIM && victim)
-        return fill_last(memory, jg_set_of(&memory->last, line, false), victim);
-    return victim & JG_LINE_DIRTY && !mark_dirty(&memory->last, line) ? WRITE_TO_MEMORY : 0;
+    uint64_t *entry = jg_set_claim(jg_set_of(&memory->middle, line, false), line), victim = *entry;
+    struct jg_set destination = jg_set_of(&memory->last, victim, false);
+    jg_set_preload(destination);
+    uint64_t *in_last = jg_set_find(source, line);
+    *entry = line | flags | (in_last ? jg_set_remove(source, in_last) & JG_LINE_DIRTY : 0);
+    jg_event_set events = in_last ? MIDDLE_MISS : MIDDLE_MISS | LAST_MISS;
+    return victim ? events | fill_last(memory, destination, victim) : events;
+}
+
+JG_INLINE jg_event_set copy_through_last(struct jg_memory *memory, struct jg_set source,
+                                         uint64_t line, uint64_t flags)
+{
+    jg_event_set events = MIDDLE_MISS;
+    uint64_t *in_last = jg_set_find(source, line);
+    if (in_last)
+        jg_set_touch(source, in_last);
+    else
+        events |= LAST_MISS | fill_last(memory, source, line | JG_LINE_VALID);
+    uint64_t *entry = jg_set_claim(jg_set_of(&memory->middle, line, false), line), victim = *entry;
+    *entry = line | flags;
+    if (victim & JG_LINE_DIRTY && !mark_dirty(&memory->last, jg_line_of(victim)))
+        events |= WRITE_TO_MEMORY;
+    return events;
 }
 
 /* Brings a line that the second level lacks into it, with `flags`. */
 JG_NOINLINE jg_event_set bring(struct jg_memory *memory, uint64_t line, uint64_t flags)
 {
     struct jg_set last = jg_set_of(&memory->last, line, false);
-    if (!memory->middle.entries)
+    if (!memory->middle.sets)
         return LAST_MISS | fill_last(memory, last, line | flags);
-
-    uint64_t *in_last = jg_set_find(last, line);
-    jg_event_set events = in_last ? MIDDLE_MISS : MIDDLE_MISS | LAST_MISS;
-    if (memory->inclusion == JG_VICTIM)
-        flags |= in_last ? jg_set_remove(last, in_last) & JG_LINE_DIRTY : 0;
-    else if (in_last)
-        jg_set_touch(last, in_last);
-    else
-        events |= fill_last(memory, last, line | JG_LINE_VALID);
-
-    uint64_t *entry = jg_set_claim(jg_set_of(&memory->middle, line, false), line), victim = *entry;
-    *entry = line | flags;
-    return events | leave_middle(memory, victim);
+    jg_set_preload(last);
+    return memory->inclusion == JG_VICTIM ? swap_with_victim_cache(memory, last, line, flags)
+                                          : copy_through_last(memory, last, line, flags);
 }
 
 JG_INLINE jg_event_set prefetch(struct jg_memory *memory, uint64_t address)
