@@ -50,7 +50,15 @@ static bool is_object_file(const NSegment *segment, const char *path)
     return is_object;
 }
 
-/* Valgrind finds an object by its .text alone. This one's .text may be elsewhere in the segment.
+/* The segments of one object keep their distances in the file, but for padding. */
+static bool have_one_base(const NSegment *segment, const NSegment *other)
+{
+    const Addr padding = 4 << 20;
+    return other && (Addr)(segment->start - segment->offset - other->start + other->offset +
+                           padding) <= 2 * padding;
+}
+
+/* Valgrind finds an object by its .text alone, and not by its other code, such as the PLT.
  * Sets *is_copy if the file is loaded, and this is another mapping of it. */
 static const DebugInfo *object_in(const NSegment *segment, const char *path, bool *is_copy)
 {
@@ -60,9 +68,7 @@ static const DebugInfo *object_in(const NSegment *segment, const char *path, boo
         Addr text = VG_(DebugInfo_get_text_avma)(info);
         if (VG_(find_DebugInfo)(VG_(current_DiEpoch)(), text) != info)
             continue;
-        /* The PLT may have a segment of its own, as in node. */
-        const NSegment *home = VG_(am_find_nsegment)(text);
-        if (home && home->start - home->offset == segment->start - segment->offset)
+        if (have_one_base(segment, VG_(am_find_nsegment)(text)))
             return info;
         *is_copy = true;
     }

@@ -183,6 +183,15 @@ struct jg_region *jg_code_map_unnamed_around(struct jg_code_map *map, const stru
     return add_unnamed(map, gap, address);
 }
 
+uint64_t jg_code_map_first_entry(const struct jg_code_map *map, const struct jg_region *gap)
+{
+    for (struct jg_node *node = jg_tree_ceiling(map->unnamed, jg_region_start(gap));
+         node && node->key < jg_region_end(gap); node = jg_tree_next(map->unnamed, node))
+        if (((struct unnamed_region *)node)->gap == gap)
+            return node->key;
+    return jg_region_end(gap);
+}
+
 void jg_code_map_set_lines(struct jg_code_map *map, struct jg_region *region,
                            const struct jg_line_table *lines, uint32_t shift)
 {

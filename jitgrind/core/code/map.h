@@ -88,6 +88,9 @@ struct jg_region *jg_code_map_unnamed_entry(struct jg_code_map *map, const struc
 struct jg_region *jg_code_map_unnamed_around(struct jg_code_map *map, const struct jg_region *gap,
                                              uint64_t address);
 
+/* The address of the first stand-in of a gap, or the gap's end. */
+uint64_t jg_code_map_first_entry(const struct jg_code_map *map, const struct jg_region *gap);
+
 /* Replaces a region's lines. Offsets in `lines` count from `shift`. */
 void jg_code_map_set_lines(struct jg_code_map *map, struct jg_region *region,
                            const struct jg_line_table *lines, uint32_t shift);

@@ -244,6 +244,7 @@ static void add_edge(struct jg_report *report, const struct jg_edge *edge)
     shown->to = jg_callee_of(profile, edge);
     place(report, shown->to, edge->target, edge->target + 1);
     shown->callee = function_for(report, shown->to, edge->context);
+    shown->callee->is_called = true;
     if (shown->callee != caller)
         shown->callee->inclusive_instructions += edge_instructions(profile, edge);
 }

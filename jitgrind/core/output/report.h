@@ -32,6 +32,7 @@ struct jg_report_function {
     /* By column: what the calls into it may still claim, where they would exceed the total. */
     uint64_t *allowance;
     uint64_t inclusive_instructions;
+    bool is_called;
     const char *file; /* for the writer */
     uint32_t number;
 };

@@ -177,6 +177,20 @@ static void merge_equal_rows(struct jg_rows *rows)
     rows->sorted.count = kept;
 }
 
+/* A function that nobody was seen to enter may have been entered again under its own calls. Readers
+ * add its rows up, so those must not exceed the total. */
+static void limit_to_total(struct jg_rows *rows)
+{
+    for (unsigned column = 0; column < rows->report->profile->width; column++) {
+        uint64_t left = rows->report->totals[column];
+        JG_EACH (row, &rows->sorted)
+            left -= (*row)->kind == JG_ROW_SELF ? (*row)->costs[column] : 0;
+        JG_EACH (row, &rows->sorted)
+            if ((*row)->kind == JG_ROW_CALL)
+                left -= (*row)->costs[column] = JG_MIN((*row)->costs[column], left);
+    }
+}
+
 void jg_collect_rows(struct jg_rows *rows, const struct jg_report_function *function)
 {
     jg_arena_reuse(&rows->arena);
@@ -187,6 +201,8 @@ void jg_collect_rows(struct jg_rows *rows, const struct jg_report_function *func
         add_edge(rows, function, edge);
     JG_SORT(&rows->sorted, compare_rows);
     merge_equal_rows(rows);
+    if (!function->is_called)
+        limit_to_total(rows);
 }
 
 void jg_rows_free(struct jg_rows *rows)

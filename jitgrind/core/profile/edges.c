@@ -77,6 +77,16 @@ static struct jg_edge *new_edge(struct jg_profile *profile, struct jg_ledger *si
     return edge;
 }
 
+/* A jump out of symbol-less code may well be a cold part's way back, which is no entry. */
+static struct jg_region *stand_in(struct jg_profile *profile, const struct jg_edge *edge)
+{
+    const struct jg_ledger *site = edge->site;
+    if (edge->region && !site->function && site->block->shape.exit < JG_EXIT_CALL &&
+        !site->block->shape.is_site)
+        return jg_code_map_unnamed_around(&profile->map, edge->region, edge->target);
+    return jg_code_map_unnamed_entry(&profile->map, edge->region, edge->target);
+}
+
 static void set_callee(struct jg_profile *profile, struct jg_edge *edge, struct jg_region *region,
                        struct jg_ledger *entry)
 {
@@ -91,7 +101,7 @@ static void set_callee(struct jg_profile *profile, struct jg_edge *edge, struct 
     if (region && region->is_native && profile->map.client->is_stub(edge->target))
         edge->callee = edge->function = &profile->stub_function;
     if (!edge->callee)
-        edge->callee = jg_code_map_unnamed_entry(&profile->map, region, edge->target)->function;
+        edge->callee = stand_in(profile, edge)->function;
     jg_function_actions(profile, edge->callee);
     if (profile->has_contexts)
         edge->context = callee_context(profile, edge);

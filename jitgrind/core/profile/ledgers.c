@@ -33,6 +33,9 @@ void jg_find_home(struct jg_profile *profile, struct jg_ledger *ledger)
     jg_code_map_locate(&profile->map, jg_block_end(block) - 1, &start, &end);
     if (block->shape.is_stub)
         end = start;
+    else if (ledger->region && !ledger->function)
+        start =
+            JG_MIN(jg_code_map_first_entry(&profile->map, ledger->region), block->shape.address);
     ledger->home_start = start;
     ledger->home_size = end - start;
     for (int taken = 0; taken <= (exit == JG_EXIT_BRANCH); taken++)

@@ -68,14 +68,15 @@ static void tail_call(struct jg_profile *profile, struct jg_edge *edge)
     jg_push(profile, edge, top->stack_pointer, top->return_address, JG_FRAME_TAIL);
 }
 
-static bool is_same_function(const struct jg_ledger *site, const struct jg_region *region)
+static bool is_same_function(struct jg_profile *profile, const struct jg_ledger *site,
+                             uint64_t target)
 {
-    if (site->function || (region && region->function))
-        return region && region->function == site->function;
-    /* Without names, only the edge of an object file is known to be a boundary. */
-    if (!region || !site->region)
-        return region == site->region;
-    return jg_as_native(region)->object == jg_as_native(site->region)->object;
+    const struct jg_region *region = jg_code_map_find(&profile->map, target);
+    if (region && region->function)
+        return region->function == site->function;
+    /* Without names, a jump is known to leave only if it passes a symbol, or all known entries. */
+    return region == site->region && !profile->map.client->is_stub(target) &&
+           (!region || jg_code_map_first_entry(&profile->map, region) <= target);
 }
 
 /* The edge that a jump takes out of its function, or NULL if it stays in it. */
@@ -88,10 +89,7 @@ static struct jg_edge *edge_out(struct jg_profile *profile, struct jg_ledger *si
         jg_find_home(profile, site);
     if (site->block->shape.is_stub && profile->map.client->is_stub(target))
         return NULL;
-    if (is_same_function(site, jg_code_map_find(&profile->map, target)) &&
-        !profile->map.client->is_stub(target))
-        return NULL;
-    return jg_find_edge(profile, site, target);
+    return is_same_function(profile, site, target) ? NULL : jg_find_edge(profile, site, target);
 }
 
 static void jump_along(struct jg_profile *profile, struct jg_edge *edge)
