@@ -16,7 +16,7 @@ examples_minijit_minijit_CPPFLAGS = $(CLIENT_INCLUDES)
 demo: stage
 	VALGRIND_LIB=$(STAGE)/libexec/jitgrind $(VALGRIND) --tool=jitgrind \
 		--jitgrind-out-file=demo.out examples/minijit/minijit $(srcdir)/examples/minijit/calendar.mini
-	$(STAGE)/bin/jg_annotate --show=Ir,I1mr,Bcm demo.out
+	$(STAGE)/bin/jg_annotate --show=Ir,I1mr,Bcm --threshold=5 --top=6 demo.out
 else
 demo:
 	@echo "The example JIT generates x86-64 code, which this machine cannot run." >&2; exit 1
