@@ -128,20 +128,30 @@ static void cut_last(char *name, const char *opening, const char *closings)
         *last = '\0';
 }
 
-bool name_matches(const char *pattern, const char *name, bool is_jit)
+/* Shortens `name` as it goes. */
+static bool matches_own_name(const char *pattern, char *name, bool is_jit)
 {
     bool is_match = jg_text_matches(pattern, name);
     if (is_match || !is_jit)
         return is_match;
-    struct arena arena = {0};
-    char *shorter = arena_copy(&arena, name, strlen(name));
-    *strchrnul(shorter, '\'') = '\0';
-    is_match = jg_text_matches(pattern, shorter);
-    cut_last(shorter, " #", "0123456789");
-    is_match |= jg_text_matches(pattern, shorter);
-    cut_last(shorter, " [", "]");
-    is_match |= jg_text_matches(pattern, shorter);
-    arena_free(&arena);
+    cut_last(name, " #", "0123456789");
+    if (jg_text_matches(pattern, name))
+        return true;
+    cut_last(name, " [", "]");
+    return jg_text_matches(pattern, name);
+}
+
+/* Callers follow a quote, but a name may have quotes of its own. */
+bool name_matches(const char *pattern, const char *name, bool is_jit)
+{
+    char *own = jg_allocate(strlen(name) + 1);
+    bool is_match = false;
+    for (const char *end = name; *end && !is_match;) {
+        end = strchrnul(end + 1, '\'');
+        *(char *)mempcpy(own, name, (size_t)(end - name)) = '\0';
+        is_match = matches_own_name(pattern, own, is_jit);
+    }
+    jg_release(own);
     return is_match;
 }
 

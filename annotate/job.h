@@ -48,7 +48,8 @@ static inline const char *event_name(const struct job *job, size_t event)
 /* Like profile_event, but ends the program if the profile lacks it. */
 size_t job_require_event(const struct job *job, const char *name, const char *option);
 
-/* A pattern matches a whole name, or a JIT function's name without its callers, version or tier. */
+/* A pattern matches a whole name, or one without its 'callers or a JIT function's version or tier.
+ */
 bool name_matches(const char *pattern, const char *name, bool is_jit);
 
 /* Whether --function, if given, matches. */

@@ -12,18 +12,17 @@ static bool starts_block(const struct listing *listing, const struct instruction
 }
 
 static void add_jump(struct flow_graph *graph, struct listing *listing, size_t from,
-                     const struct transfer *transfer)
+                     const struct destination *to)
 {
-    const struct transfer_key *key = &transfer->key;
-    struct edge edge = {.kind = EDGE_LEAVES, .from = from, .count = transfer->count};
-    if (key->callee) {
-        edge.outside = function_name(key->callee);
-    } else if (!listing_find(listing, key->target)) {
-        edge.outside = address_text(&listing->arena, listing, key->target);
+    struct edge edge = {.kind = EDGE_LEAVES, .from = from, .count = to->count};
+    if (to->callee) {
+        edge.outside = function_name(to->callee);
+    } else if (!listing_find(listing, to->target)) {
+        edge.outside = address_text(&listing->arena, to->target);
     } else {
         edge.kind = EDGE_JUMPS;
         edge.to = count_up_to(graph->blocks.items, graph->blocks.count, sizeof(struct block),
-                              first_word, key->target) -
+                              first_word, to->target) -
                   1;
     }
     JG_PUSH(&graph->edges, edge);
@@ -33,10 +32,13 @@ static void add_edges(struct flow_graph *graph, struct listing *listing, size_t 
 {
     const struct instruction *last = graph->blocks.items[from].last;
     enum flow flow = last->decoded.flow;
-    for (size_t index = 0; index < last->transfer_count; index++) {
-        const struct transfer *transfer = listing->transfers.items[last->first_transfer + index];
-        if (!transfer->key.callee || flow == FLOW_JUMP || flow == FLOW_BRANCH)
-            add_jump(graph, listing, from, transfer);
+    /* The profile has a call for any way into another function, falling into it included. */
+    bool calls_leave = flow == FLOW_NEXT ? !listing_runs_on(listing, last) : flow != FLOW_CALL;
+    for (size_t index = 0; index < last->destination_count; index++) {
+        const struct destination *to =
+            &listing->destinations.items[last->first_destination + index];
+        if (!to->callee || calls_leave)
+            add_jump(graph, listing, from, to);
     }
     if (flow == FLOW_JUMP || flow == FLOW_RETURN || !listing_runs_on(listing, last))
         return;

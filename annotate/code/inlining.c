@@ -25,6 +25,8 @@ static const struct name *name_of(struct profile *profile, const char *text)
 static void keep_calls(struct profile *profile, struct native_inlining *native,
                        const struct source_map *map)
 {
+    if (!map->calls.count)
+        return;
     struct inlining *all = arena_allocate(&profile->arena, map->calls.count * sizeof *all);
     for (size_t index = 0; index < map->calls.count; index++) {
         const struct jg_inline_site *site = &map->calls.items[index].site;

@@ -33,57 +33,115 @@ void job_require_jumps(const struct job *job)
             "this view needs jump counts: profile again with --dump-instr=yes --collect-jumps=yes");
 }
 
-static void add_site(struct job *job, struct listing *listing, const struct site *site)
+/* A site, and where it goes in which listing. */
+struct placed_site {
+    const char *listing;
+    uint64_t address;
+    const struct binary *binary;
+    const struct site *site;
+};
+
+static struct placed_site place(struct job *job, const struct site *site)
 {
-    if (!listing->instructions.count ||
-        JG_LAST(&listing->instructions).address != site->key.address)
-        JG_PUSH(
-            &listing->instructions,
-            (struct instruction){
-                .address = site->key.address,
-                .line = site->key.line,
-                .decoded = {.mnemonic = "(no code)", .operands = ""},
-                .cost = arena_allocate(&listing->arena, job->profile.cost_length * sizeof(int64_t)),
-                .first_transfer = listing->transfers.count,
-            });
+    const struct object *object = site->key.object;
+    const struct binary *binary = job_binary(job, object);
+    const char *process =
+        object->key.image_of && !binary->problem ? object->key.image_of->process : NULL;
+    return (struct placed_site){process ? process : object->path,
+                                binary_client_address(binary, site->key.address), binary, site};
+}
+
+static int compare_places(const void *left_item, const void *right_item)
+{
+    const struct placed_site *left = left_item;
+    const struct placed_site *right = right_item;
+    int order = left->listing == right->listing ? 0 : strcmp(left->listing, right->listing);
+    return order ? order : JG_ORDER(left->address, right->address);
+}
+
+static void add_site(struct job *job, struct listing *listing, const struct placed_site *placed)
+{
+    const struct site *site = placed->site;
+    size_t cost_size = job->profile.cost_length * sizeof(int64_t);
+    if (!listing->instructions.count || JG_LAST(&listing->instructions).address != placed->address)
+        JG_PUSH(&listing->instructions, (struct instruction){
+                                            .address = placed->address,
+                                            .binary = placed->binary,
+                                            .address_in_binary = site->key.address,
+                                            .line = site->key.line,
+                                            .decoded = {.mnemonic = "(no code)", .operands = ""},
+                                            .cost = arena_allocate(&listing->arena, cost_size),
+                                            .first_destination = listing->destinations.count,
+                                        });
     struct instruction *instruction = &JG_LAST(&listing->instructions);
     add_cost(&job->profile, instruction->cost, site->cost);
     if (!instruction->line.number)
         instruction->line = site->key.line;
     for (const struct transfer *transfer = site->transfers; transfer; transfer = transfer->next) {
-        JG_PUSH(&listing->transfers, transfer);
-        instruction->transfer_count++;
-        *(transfer->key.callee ? &instruction->calls : &instruction->taken) += transfer->count;
+        const struct function *callee = transfer->key.callee;
+        uint64_t target = callee ? 0 : binary_client_address(placed->binary, transfer->key.target);
+        JG_PUSH(&listing->destinations, (struct destination){callee, target, transfer->count});
+        instruction->destination_count++;
+        *(callee ? &instruction->calls : &instruction->taken) += transfer->count;
     }
 }
 
-static void decode(struct listing *listing)
+static int compare_destinations(const void *left_item, const void *right_item)
 {
-    const struct binary *binary = listing->binary;
-    struct machine *machine = machine_get(binary->machine);
-    listing->problem = binary->problem;
-    if (!listing->problem && !machine)
-        listing->problem = "there is no disassembler for its architecture";
-    if (listing->problem)
-        return;
-    JG_EACH (instruction, &listing->instructions) {
-        size_t size;
-        const uint8_t *bytes = binary_code(binary, instruction->address, &size);
-        if (bytes)
-            instruction->decoded =
-                machine_decode(machine, &listing->arena, bytes, size,
-                               binary_client_address(binary, instruction->address));
-    }
+    const struct destination *left = left_item;
+    const struct destination *right = right_item;
+    int order = JG_ORDER(left->callee ? left->callee->index : SIZE_MAX,
+                         right->callee ? right->callee->index : SIZE_MAX);
+    return order ? order : JG_ORDER(left->target, right->target);
 }
 
-static void mark_targets(struct listing *listing)
+static int compare_counts(const void *left, const void *right)
 {
-    JG_EACH (transfer, &listing->transfers) {
-        const struct transfer_key *key = &(*transfer)->key;
-        struct instruction *target = key->callee ? NULL : listing_find(listing, key->target);
+    return JG_ORDER(((const struct destination *)right)->count,
+                    ((const struct destination *)left)->count);
+}
+
+/* Each part of a run has its own records of the same calls and jumps. */
+static void sum_destinations(struct listing *listing, struct instruction *instruction)
+{
+    struct destination *all = &listing->destinations.items[instruction->first_destination];
+    size_t kept = 1;
+    jg_sort(all, instruction->destination_count, sizeof *all, compare_destinations);
+    for (size_t index = 1; index < instruction->destination_count; index++) {
+        if (compare_destinations(&all[kept - 1], &all[index]) == 0)
+            all[kept - 1].count += all[index].count;
+        else
+            all[kept++] = all[index];
+    }
+    instruction->destination_count = kept;
+    jg_sort(all, kept, sizeof *all, compare_counts);
+}
+
+static void follow_destinations(struct listing *listing)
+{
+    JG_EACH (destination, &listing->destinations) {
+        struct instruction *target =
+            destination->callee ? NULL : listing_find(listing, destination->target);
         if (target)
             target->is_target = true;
     }
+    JG_EACH (instruction, &listing->instructions)
+        if (instruction->destination_count > 1)
+            sum_destinations(listing, instruction);
+}
+
+static void decode(struct listing *listing, struct instruction *instruction)
+{
+    const struct binary *binary = instruction->binary;
+    struct machine *machine = machine_get(binary->machine);
+    size_t size;
+    const uint8_t *bytes = binary_code(binary, instruction->address_in_binary, &size);
+    if (binary->problem || !machine)
+        listing->problem =
+            binary->problem ? binary->problem : "There is no disassembler for its architecture";
+    else if (bytes)
+        instruction->decoded =
+            machine_decode(machine, &listing->arena, bytes, size, instruction->address);
 }
 
 /* The cost of a skipped PLT stub goes to the instruction that called it, whose Ir is then too high,
@@ -115,34 +173,25 @@ static void count_executions(const struct job *job, struct listing *listing)
     }
 }
 
-static int compare_sites(const void *left_item, const void *right_item)
-{
-    const struct site_key *left = *(const struct site_key *const *)left_item;
-    const struct site_key *right = *(const struct site_key *const *)right_item;
-    if (left->object == right->object)
-        return JG_ORDER(left->address, right->address);
-    int order = strcmp(left->object->path, right->object->path);
-    return order ? order : JG_ORDER((uintptr_t)left->object, (uintptr_t)right->object);
-}
-
 void visit_listings(struct job *job, const struct function *function, listing_visitor *visit,
                     void *context)
 {
-    JG_VECTOR(const struct site *) sites = {0};
+    JG_VECTOR(struct placed_site) sites = {0};
     for (const struct site *site = job_sites(job, function); site; site = site->next_in_function)
-        JG_PUSH(&sites, site);
-    JG_SORT(&sites, compare_sites);
+        JG_PUSH(&sites, place(job, site));
+    JG_SORT(&sites, compare_places);
     for (size_t index = 0; index < sites.count;) {
-        const struct object *object = sites.items[index]->key.object;
-        struct listing listing = {.function = function, .binary = job_binary(job, object)};
-        while (index < sites.count && sites.items[index]->key.object == object)
-            add_site(job, &listing, sites.items[index++]);
-        decode(&listing);
-        mark_targets(&listing);
+        const char *name = sites.items[index].listing;
+        struct listing listing = {.function = function};
+        while (index < sites.count && strcmp(sites.items[index].listing, name) == 0)
+            add_site(job, &listing, &sites.items[index++]);
+        JG_EACH (instruction, &listing.instructions)
+            decode(&listing, instruction);
+        follow_destinations(&listing);
         count_executions(job, &listing);
         visit(job, &listing, context);
         JG_VECTOR_FREE(&listing.instructions);
-        JG_VECTOR_FREE(&listing.transfers);
+        JG_VECTOR_FREE(&listing.destinations);
         arena_free(&listing.arena);
     }
     JG_VECTOR_FREE(&sites);
@@ -178,10 +227,9 @@ bool listing_runs_on(const struct listing *listing, const struct instruction *in
            (!size || instruction->address + size == instruction[1].address);
 }
 
-const char *address_text(struct arena *arena, const struct listing *listing, uint64_t address)
+const char *address_text(struct arena *arena, uint64_t address)
 {
-    return arena_format(arena, "0x%llx",
-                        (unsigned long long)binary_client_address(listing->binary, address));
+    return arena_format(arena, "0x%llx", (unsigned long long)address);
 }
 
 const char *instruction_text(struct arena *arena, const struct instruction *instruction)
@@ -202,15 +250,18 @@ const char *place_text(struct arena *arena, const struct name *file, uint64_t li
 struct table listing_table(const struct job *job, const struct listing *listing, const char *key,
                            const char *title)
 {
-    const struct object *object = listing->binary->object;
+    const struct binary *binary = listing->instructions.items[0].binary;
+    const struct object *object = binary->object;
     struct table table = {.key = key, .subject = function_name(listing->function)};
     table.title = arena_format(&table.arena, "%s: %s", title, table.subject);
     if (listing->problem)
         table_note(&table, "The code cannot be shown. %s.", listing->problem);
-    else if (listing->binary->is_newer)
+    else if (binary->is_newer)
         table_note(&table, "%s is newer than the profile: this may not be the code that ran.",
                    object->path);
-    else if (!object->key.image_of || job->profile.inputs.count > 1)
+    else if (!object->key.image_of)
         table_note(&table, "In %s.", object->path);
+    else if (job->profile.inputs.count > 1 && object->key.image_of->process)
+        table_note(&table, "In process %s.", object->key.image_of->process);
     return table;
 }

@@ -6,26 +6,35 @@
 #include "job.h"
 #include "profile/binary.h"
 
+/* Where an instruction went, and how often. */
+struct destination {
+    const struct function *callee; /* NULL for a jump */
+    uint64_t target;               /* of a jump */
+    int64_t count;
+};
+
+/* Addresses are the client's for JIT code, and the object's for native code. */
 struct instruction {
-    uint64_t address; /* in the object, as in the profile */
+    uint64_t address;
+    const struct binary *binary; /* that has its bytes, at `address_in_binary` */
+    uint64_t address_in_binary;
     struct line_key line;
     struct decoded decoded;
     int64_t *cost;
     int64_t executions;
-    int64_t taken;                         /* the times that it jumped, tail calls included */
-    int64_t calls;                         /* the times that it entered a function */
-    size_t first_transfer, transfer_count; /* in the listing's `transfers` */
-    bool is_target;                        /* of a jump in this listing */
+    int64_t taken;                               /* the times that it jumped, tail calls included */
+    int64_t calls;                               /* the times that it entered a function */
+    size_t first_destination, destination_count; /* in the listing's, commonest first */
+    bool is_target;                              /* of a jump in this listing */
 };
 
-/* A JIT function has one listing for each image that holds it. */
+/* A JIT function has one listing for each process that ran it, however many parts that has. */
 struct listing {
     const struct function *function;
-    const struct binary *binary;
     const char *problem; /* why nothing is decoded, or NULL */
     struct arena arena;
     JG_VECTOR(struct instruction) instructions; /* sorted by address */
-    JG_VECTOR(const struct transfer *) transfers;
+    JG_VECTOR(struct destination) destinations;
 };
 
 /* Opens the object when first asked. */
@@ -56,9 +65,8 @@ struct instruction *listing_find(const struct listing *listing, uint64_t address
 /* Whether the instruction after this one in the listing is also the next in memory. */
 bool listing_runs_on(const struct listing *listing, const struct instruction *instruction);
 
-/* These make printable text. An address is the client's for JIT code; a place is "file:line"
- * without the folder, or NULL. */
-const char *address_text(struct arena *arena, const struct listing *listing, uint64_t address);
+/* These make printable text. A place is "file:line" without the folder, or NULL. */
+const char *address_text(struct arena *arena, uint64_t address);
 const char *instruction_text(struct arena *arena, const struct instruction *instruction);
 const char *place_text(struct arena *arena, const struct name *file, uint64_t line);
 

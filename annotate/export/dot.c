@@ -58,8 +58,7 @@ static void print_block(const struct drawing *drawing, struct listing *listing,
         if (at - block->first == MAX_SHOWN_INSTRUCTIONS)
             print_label_line(out, "...");
         if (at - block->first < MAX_SHOWN_INSTRUCTIONS || at == block->last)
-            print_label_line(out, arena_format(arena, "%s  %s",
-                                               address_text(arena, listing, at->address),
+            print_label_line(out, arena_format(arena, "%s  %s", address_text(arena, at->address),
                                                instruction_text(arena, at)));
     }
     fputs("\"];\n", out);

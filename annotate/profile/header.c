@@ -149,6 +149,12 @@ static bool read_command(struct parser *parser, const char *value)
     return true;
 }
 
+static bool read_process(struct parser *parser, const char *value)
+{
+    parser->input->process = profile_name(parser->profile, value, strlen(value))->text;
+    return true;
+}
+
 static bool read_description(struct parser *parser, const char *value)
 {
     /* Later parts repeat the model. */
@@ -166,6 +172,7 @@ static const struct {
     {"events", read_events, true},    {"summary", read_summary, true},
     {"totals", read_totals, false},   {"positions", read_positions, false},
     {"creator", read_creator, false}, {"version", read_version, false},
+    {"pid", read_process, false},
 };
 
 bool parser_read_header(struct parser *parser, const char *key, const char *value)

@@ -113,8 +113,8 @@ struct event {
 
 struct input {
     const char *path;
-    const char *folder; /* with its slash, or "" */
-    const char *command;
+    const char *folder;            /* with its slash, or "" */
+    const char *command, *process; /* or NULL */
     JG_VECTOR(const struct name *) descriptions;
     time_t modified; /* 0 for a pipe */
     bool is_jitgrind;

@@ -420,6 +420,8 @@ static bool read_line(struct parser *parser, char *line, size_t length)
 {
     if (memchr(line, '\0', length))
         return parser_fail(parser, "a NUL byte: this is not a profile, or it is UTF-16 or damaged");
+    if (parser->lines.number == 1 && strchr(line, '\r'))
+        return parser_fail(parser, "the lines end in CR alone: they must end in LF or CRLF");
     line += skip_blanks(line) - line;
     if (is_digit(*line) || *line == '+' || *line == '-' || *line == '*')
         return needs_events(parser) && read_cost_line(parser, line);

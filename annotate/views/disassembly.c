@@ -9,28 +9,21 @@ enum {
     MAX_NAMED_TARGETS = 4
 };
 
-static int compare_transfers(const void *left, const void *right)
-{
-    return JG_ORDER((*(const struct transfer *const *)right)->count,
-                    (*(const struct transfer *const *)left)->count);
-}
-
 /* The commonest places that a call or an indirect jump went to, or NULL. */
-static const char *targets_text(struct arena *arena, struct listing *listing,
+static const char *targets_text(struct arena *arena, const struct listing *listing,
                                 const struct instruction *instruction)
 {
-    if (!instruction->transfer_count || (!instruction->calls && !instruction->decoded.is_indirect))
-        return NULL;
-    const struct transfer **transfers = listing->transfers.items + instruction->first_transfer;
-    size_t count = instruction->transfer_count;
+    size_t count = instruction->destination_count;
     const char *text = "";
-    jg_sort(transfers, count, sizeof(void *), compare_transfers);
+    if (!count || (!instruction->calls && !instruction->decoded.is_indirect))
+        return NULL;
     for (size_t index = 0; index < JG_MIN(count, (size_t)MAX_NAMED_TARGETS); index++) {
-        const struct transfer_key *key = &transfers[index]->key;
-        text = arena_format(arena, "%s%s%s (%sx)", text, index ? ", " : "",
-                            key->callee ? function_name(key->callee)
-                                        : address_text(arena, listing, key->target),
-                            with_commas(transfers[index]->count).text);
+        const struct destination *to =
+            &listing->destinations.items[instruction->first_destination + index];
+        text =
+            arena_format(arena, "%s%s%s (%sx)", text, index ? ", " : "",
+                         to->callee ? function_name(to->callee) : address_text(arena, to->target),
+                         with_commas(to->count).text);
     }
     if (count > MAX_NAMED_TARGETS)
         text = arena_format(arena, "%s and %zu more", text, count - MAX_NAMED_TARGETS);
@@ -139,12 +132,13 @@ static void add_listing(struct job *job, struct listing *listing, void *context)
     (void)context;
     add_columns(job, &table);
     JG_EACH (instruction, &listing->instructions) {
-        const struct inlining *inlining = inlining_at(job, listing->binary, instruction->address);
+        const struct inlining *inlining =
+            inlining_at(job, instruction->binary, instruction->address_in_binary);
         struct row *row = table_row(&table);
         if (follow_origin(job, &table, &origin, instruction->line, inlining))
             row->divider = origin_text(&table.arena, &origin);
         job_cost_cells(job, &table, instruction->cost, NULL);
-        table_text(&table, address_text(&table.arena, listing, instruction->address));
+        table_text(&table, address_text(&table.arena, instruction->address));
         if (is_for_reading(&job->report))
             add_for_reading(job, &table, listing, instruction, &origin);
         else

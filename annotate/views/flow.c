@@ -19,7 +19,7 @@ static void add_block_table(struct job *job, struct listing *listing,
         table_count(&table, block->first->executions);
         table_count(&table, block->last - block->first + 1);
         job_cost_cells(job, &table, block->cost, NULL);
-        table_text(&table, address_text(&table.arena, listing, block->address));
+        table_text(&table, address_text(&table.arena, block->address));
         table_text(&table, place_text(&table.arena, line->file->name, line->number));
     }
     report_add(&job->report, &table);
@@ -93,7 +93,7 @@ static void collect_branches(struct job *job, struct listing *listing, void *con
             instruction->executions,
             is_indirect ? instruction->executions : instruction->taken,
             misses < 0 ? 0 : instruction->cost[misses],
-            address_text(arena, listing, instruction->address),
+            address_text(arena, instruction->address),
             instruction_text(arena, instruction),
             place_text(arena, instruction->line.file->name, instruction->line.number),
         };

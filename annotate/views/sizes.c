@@ -33,9 +33,9 @@ static void measure_native(struct job *job, struct listing *listing, void *conte
     if (listing->function->is_jit)
         return;
     JG_EACH (instruction, &listing->instructions) {
-        if (!is_new(measurement, listing->binary, instruction->address))
+        if (!is_new(measurement, instruction->binary, instruction->address))
             continue;
-        const struct range *symbol = binary_symbol(listing->binary, instruction->address);
+        const struct range *symbol = binary_symbol(instruction->binary, instruction->address);
         measurement->size.bytes_run += (int64_t)instruction->decoded.size;
         measurement->lacks_symbols |= !symbol;
         if (!symbol)

@@ -94,12 +94,16 @@ def stock_profile(tool, *options):
     return path
 
 
-@functools.cache
-def minijit_profile(*options, switches=()):
+def minijit():
     program = BUILD / "examples" / "minijit" / "minijit"
     if not program.exists():
         pytest.skip("the example JIT only runs on x86-64")
-    return run_tool(tempfile.mkdtemp(dir=_scratch.name), *options, program, *switches, CALENDAR)
+    return program
+
+
+@functools.cache
+def minijit_profile(*options, switches=()):
+    return run_tool(tempfile.mkdtemp(dir=_scratch.name), *options, minijit(), *switches, CALENDAR)
 
 
 def image_bytes(text, facts, machine=AMD64):

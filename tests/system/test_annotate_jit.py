@@ -7,11 +7,13 @@ from annotating import (
     all_tables,
     annotate,
     by_function,
+    minijit,
     minijit_profile,
     rows,
     self_costs,
     write_jit_profile,
 )
+from harness import run, tool_command
 
 BODY = """fn=f [slow]\n0x10000 0 100
 fn=f [fast]\n0x10010 0 200
@@ -147,3 +149,16 @@ def test_the_tuning_job_of_the_manual():
     assert totals["conflict"] > 0.99 * totals["misses"] > 500_000
     annotate("--fail-if=I1mr>-99%", "--fail-if=* [*:Ir>+0", before, after)
     annotate("--fail-if=I1mr>+5%", after, before, status=1)
+
+
+@pytest.mark.parametrize("combined", ["yes", "no"])
+def test_a_runs_parts_have_the_machine_code_of_the_whole(tmp_path, combined):
+    options = [*DETAIL, "--dump-every-bb=500000", f"--combine-dumps={combined}"]
+    run(tool_command("--jitgrind-out-file=out", *options, minijit(), CALENDAR), cwd=tmp_path)
+    assert len(list(tmp_path.glob("jit.out*"))) > 1
+
+    def code_and_edges(*paths):
+        tables = all_tables("--show=Ir", "--blocks", "--machine-code", "-f", "weekday", *paths)
+        return [table["rows"] for table in tables]
+
+    assert code_and_edges(*tmp_path.glob("out*")) == code_and_edges(minijit_profile(*DETAIL).path)

@@ -160,7 +160,8 @@ def test_speedscope_agrees_on_the_total(browser):
     browser.wait_for("document.body.textContent.includes('Export')")
     browser.evaluate(
         """URL.createObjectURL = (blob) => { window.exported = blob; return "#"; };
-        [...document.querySelectorAll("div")].findLast((it) => /Export$/.test(it.textContent)).click()"""
+        const parts = [...document.querySelectorAll("div")];
+        parts.findLast((it) => /Export$/.test(it.textContent)).click()"""
     )
     first = json.loads(browser.wait_for("window.exported?.text()"))["profiles"][0]
     assert first["name"].endswith("Ir")

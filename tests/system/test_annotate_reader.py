@@ -159,6 +159,7 @@ def test_files_with_other_events_are_not_summed(tmp_path):
         ("+1 +1 40 6\n", "", ":11: the 'calls=' line before this one has no cost line"),
         ("events: Ir Dr\n", "", ":6: costs come before any 'events:' line"),
         ("events: Ir Dr", "events: Ir Ir", ":4: the event Ir is listed twice"),
+        ("\n", "\r", ":1: the lines end in CR alone"),
         ("fl=", "xx=", ":5: 'xx=' is not part of"),
         ("main", "ma\0in", ":6: a NUL byte"),
         ("totals: 52 7\n", "", ":13: the profile is cut off"),
