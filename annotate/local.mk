@@ -10,6 +10,7 @@ annotate_reader_sources = \
 	%D%/support/records.h \
 	%D%/support/rewrite.c %D%/support/rewrite.h \
 	%D%/profile/binary.c %D%/profile/binary.h \
+	%D%/profile/fields.c \
 	%D%/profile/graph.c %D%/profile/graph.h \
 	%D%/profile/header.c \
 	%D%/profile/image.c \

@@ -37,7 +37,7 @@ static void add_edges(struct flow_graph *graph, struct listing *listing, size_t 
     for (size_t index = 0; index < last->destination_count; index++) {
         const struct destination *to =
             &listing->destinations.items[last->first_destination + index];
-        if (!to->callee || calls_leave)
+        if (!to->callee || (calls_leave && !is_detour(to->callee)))
             add_jump(graph, listing, from, to);
     }
     if (flow == FLOW_JUMP || flow == FLOW_RETURN || !listing_runs_on(listing, last))

@@ -82,7 +82,8 @@ static void add_site(struct job *job, struct listing *listing, const struct plac
         uint64_t target = callee ? 0 : binary_client_address(placed->binary, transfer->key.target);
         JG_PUSH(&listing->destinations, (struct destination){callee, target, transfer->count});
         instruction->destination_count++;
-        *(callee ? &instruction->calls : &instruction->taken) += transfer->count;
+        if (!is_detour(callee))
+            *(callee ? &instruction->calls : &instruction->taken) += transfer->count;
     }
 }
 
@@ -99,6 +100,32 @@ static int compare_counts(const void *left, const void *right)
 {
     return JG_ORDER(((const struct destination *)right)->count,
                     ((const struct destination *)left)->count);
+}
+
+/* Valgrind leaves a `repe` instruction by jumps to the next one, whose counts are not to be
+ * trusted. And a tail call may be recorded as a jump as well. */
+static bool is_false_jump(const struct instruction *instruction, const struct destination *to)
+{
+    const struct decoded *decoded = &instruction->decoded;
+    if (to->callee || !decoded->size || decoded->is_indirect)
+        return false;
+    if (decoded->flow == FLOW_NEXT)
+        return to->target == instruction->address + decoded->size;
+    return to->count == instruction->calls;
+}
+
+static void drop_false_jumps(struct listing *listing, struct instruction *instruction)
+{
+    struct destination *all = &listing->destinations.items[instruction->first_destination];
+
+    size_t kept = 0;
+    for (size_t index = 0; index < instruction->destination_count; index++) {
+        if (is_false_jump(instruction, &all[index]))
+            instruction->taken -= all[index].count;
+        else
+            all[kept++] = all[index];
+    }
+    instruction->destination_count = kept;
 }
 
 /* Each part of a run has its own records of the same calls and jumps. */
@@ -125,9 +152,12 @@ static void follow_destinations(struct listing *listing)
         if (target)
             target->is_target = true;
     }
-    JG_EACH (instruction, &listing->instructions)
+    JG_EACH (instruction, &listing->instructions) {
         if (instruction->destination_count > 1)
             sum_destinations(listing, instruction);
+        if (instruction->taken)
+            drop_false_jumps(listing, instruction);
+    }
 }
 
 static void decode(struct listing *listing, struct instruction *instruction)
@@ -145,7 +175,7 @@ static void decode(struct listing *listing, struct instruction *instruction)
 }
 
 /* The cost of a skipped PLT stub goes to the instruction that called it, whose Ir is then too high,
- * and a lazily bound call enters two functions. What ran just before it knows better. */
+ * and a signal handler may be among its calls. What ran just before it knows better. */
 static int64_t executions_of_call(const struct listing *listing, const struct instruction *call)
 {
     const struct instruction *before = call > listing->instructions.items ? call - 1 : NULL;

@@ -13,6 +13,12 @@ struct destination {
     int64_t count;
 };
 
+/* A lazily bound call enters the dynamic linker on the way, which is not one more execution. */
+static inline bool is_detour(const struct function *callee)
+{
+    return callee && jg_text_after(function_name(callee), "_dl_runtime_resolve");
+}
+
 /* Addresses are the client's for JIT code, and the object's for native code. */
 struct instruction {
     uint64_t address;

@@ -1,4 +1,4 @@
-/* The state that the two halves of the reader share: header.c and reader.c. */
+/* The state that the parts of the reader share: reader.c, header.c and fields.c. */
 #ifndef ANNOTATE_PARSER_H
 #define ANNOTATE_PARSER_H
 
@@ -60,10 +60,21 @@ bool parser_read_count(struct parser *parser, const char **text, int64_t *count)
 /* Reads up to column_count counts, to the end of the line. Returns how many, or -1. */
 int parser_read_counts(struct parser *parser, const char *text, int64_t *counts);
 
+/* Updates `position`, to which the fields may be relative. Returns the rest of the line or NULL. */
+const char *parser_read_position(struct parser *parser, const char *text, uint64_t *position);
+
+/* Reads "(12)" and returns what follows, or returns NULL. */
+const char *read_name_number(const char *text, uint64_t *number);
+
 /* Each of these returns false after parser_fail. */
 bool parser_read_header(struct parser *parser, const char *key, const char *value);
 bool parser_read_comment(struct parser *parser, const char *comment);
 bool parser_finish_part(struct parser *parser);
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
 
 static inline const char *skip_blanks(const char *text)
 {

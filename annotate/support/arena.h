@@ -14,7 +14,7 @@ struct arena {
 };
 
 /* Returns zeroed memory, aligned for 64-bit integers. */
-void *arena_allocate(struct arena *arena, size_t size);
+void *arena_allocate(struct arena *arena, size_t size) __attribute__((returns_nonnull));
 
 /* Copies `length` bytes and adds a NUL. */
 char *arena_copy(struct arena *arena, const char *bytes, size_t length);

@@ -217,3 +217,21 @@ def test_graphviz_draws_names_as_text(tmp_path):
     objects = drawn("-f", "*", write_hostile_profile(tmp_path))["objects"]
     clusters = [item for item in objects if item["name"].startswith("cluster")]
     assert {item["_ldraw_"][-1]["text"] for item in clusters} == set(HOSTILE_NAMES)
+
+
+def test_a_repeated_string_instruction_is_a_loop(tmp_path):
+    jumps = "jump=8 0x10000 0\n0x10000 0\njcnd=7/10 0x10002 0\n0x10000 0\n"
+    body = f"fn=f\n0x10000 0 10\n{jumps}0x10002 0 2"
+    path = write_jit_profile(tmp_path, body, [], bytes.fromhex("f3a6c3"))
+    edges = rows("edges", "--blocks", path)
+    assert [(row["from"], row["to"], row["count"]) for row in edges] == [(0, 0, 8), (0, 1, 2)]
+
+
+def test_a_lazily_bound_tail_call_runs_once(tmp_path):
+    calls = "".join(
+        f"cfn={name}\ncalls=1 0 0\n0x10000 0 0\n" for name in ["_dl_runtime_resolve_xsave", "g"]
+    )
+    body = f"fn=f\n0x10000 0 6\njump=1 0x10012 0\n0x10000 0\n{calls}"
+    path = write_jit_profile(tmp_path, body, [], bytes.fromhex("eb10"))
+    [block], [edge] = (table["rows"] for table in all_tables("--blocks", path))
+    assert (block["executions"], edge["target"], edge["count"]) == (1, "g", 1)

@@ -162,3 +162,18 @@ def test_a_runs_parts_have_the_machine_code_of_the_whole(tmp_path, combined):
         return [table["rows"] for table in tables]
 
     assert code_and_edges(*tmp_path.glob("out*")) == code_and_edges(minijit_profile(*DETAIL).path)
+
+
+def test_what_enters_a_jit_block_leaves_it():
+    tables = all_tables("--blocks", "-f", "* [*", minijit_profile(*DETAIL).path)
+    checked = 0
+    for blocks, edges in zip(tables[::2], tables[1::2]):
+        for block in blocks["rows"][1:]:
+            for end in ["to", "from"]:
+                counts = [
+                    edge["count"] for edge in edges["rows"] if edge.get(end) == block["block"]
+                ]
+                is_return = end == "from" and not counts
+                assert is_return or sum(counts) == block["executions"], blocks["subject"]
+                checked += 1
+    assert checked > 100
