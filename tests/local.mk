@@ -30,7 +30,7 @@ export UNDER_PREFIX
 stage: all
 	$(AM_V_GEN)$(MAKE) -s install prefix=$(STAGE) $(UNDER_PREFIX) >/dev/null
 
-clean-local:
+clean-local: clean-fuzz
 	rm -rf stage .mypy_cache
 
 check-programs: $(check_PROGRAMS)

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "tool/followed_file.h"
+#include "tool/run.h"
 
 /* Valgrind 3.19's headers lack these. */
 #if defined(VGA_arm64)
@@ -33,20 +34,20 @@ static struct {
     JG_VECTOR(struct open_file) open; /* the client's descriptors for these */
     bool has_own_perf_map;
     struct vg_stat stale_perf_map; /* what was at the path when this process started */
-    char perf_map_path[32];
+    char perf_map_name[32];
+    char perf_map_path[40];
     char jitdump_prefix[32];
 } files;
 
 static uint64_t monotonic_time(void)
 {
-    struct vki_timespec now;
-    VG_(clock_gettime)(&now, VKI_CLOCK_MONOTONIC);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return jg_clock(VKI_CLOCK_MONOTONIC);
 }
 
 static void start_process(void)
 {
-    VG_(sprintf)(files.perf_map_path, "/tmp/perf-%d.map", VG_(getpid)());
+    VG_(sprintf)(files.perf_map_name, "perf-%d.map", VG_(getpid)());
+    VG_(sprintf)(files.perf_map_path, "/tmp/%s", files.perf_map_name);
     VG_(sprintf)(files.jitdump_prefix, "jit-%d", VG_(getpid)());
     files.has_own_perf_map = false;
     if (sr_isError(VG_(stat)(files.perf_map_path, &files.stale_perf_map)))
@@ -72,24 +73,14 @@ void jg_channels_forked(void)
     start_process();
 }
 
-static const char *file_name_of(const char *path)
-{
-    const char *name = path;
-    for (; *path; path++)
-        if (*path == '/')
-            name = path + 1;
-    return name;
-}
-
 static bool is_perf_map_path(const char *path)
 {
-    return files.settings->perf_map &&
-           jg_text_equal(file_name_of(path), file_name_of(files.perf_map_path));
+    return files.settings->perf_map && jg_text_equal(VG_(basename)(path), files.perf_map_name);
 }
 
 static bool is_jitdump_path(const char *path)
 {
-    const char *rest = jg_text_after(file_name_of(path), files.jitdump_prefix);
+    const char *rest = jg_text_after(VG_(basename)(path), files.jitdump_prefix);
     return files.settings->jitdump && rest && (*rest < '0' || *rest > '9') &&
            (jg_text_matches("*.dump", rest) || jg_text_matches("*.dump (deleted)", rest));
 }

@@ -23,7 +23,7 @@ static struct {
     symbol_list descriptors;
 } gdb;
 
-static bool has_address(symbol_list *symbols, Addr address)
+static bool has_address(const symbol_list *symbols, Addr address)
 {
     JG_EACH (symbol, symbols)
         if (symbol->address == address)

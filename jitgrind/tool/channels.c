@@ -1,19 +1,11 @@
 #include "tool/channels.h"
 
-#include "base/elf_constants.h"
 #include "base/text.h"
 #include "formats/jitdump_lines.h"
 #include "formats/requests.h"
+#include "tool/arch.h"
 #include "tool/channel_parts.h"
 #include "tool/client_memory.h"
-
-#if defined(VGA_amd64)
-#define ELF_MACHINE JG_ELF_AMD64
-#elif defined(VGA_x86)
-#define ELF_MACHINE JG_ELF_X86
-#elif defined(VGA_arm64)
-#define ELF_MACHINE JG_ELF_ARM64
-#endif
 
 enum {
     MAX_LINE_OFFSET = 256
@@ -26,7 +18,7 @@ static struct jg_channel_settings settings = {
     .line_offset = JG_LINE_OFFSET_AUTO,
 };
 
-static struct jg_objects objects = {.machine = ELF_MACHINE};
+static struct jg_objects objects = {.machine = JG_ARCH_ELF_MACHINE};
 static struct jg_requests requests = {.objects = &objects, .view = jg_client_view};
 
 static const char *parse_line_offset(void *field, const char *value)

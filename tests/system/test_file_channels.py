@@ -9,7 +9,7 @@ from image_reader import line_costs
 from profile_reader import Profile
 
 COSTS = {"first": 30, "second": 100, "third": 210}
-STYLES = "write bytewise writev pwrite sendfile dup append unlinked mapped".split()
+STYLES = "write bytewise writev pwrite sendfile dup append unlinked mapped buffered".split()
 STALE_ENTRY = "echo 10000000 a stale > /tmp/perf-$$.map"
 
 
@@ -20,7 +20,7 @@ def test_a_perf_map_names_code_however_it_is_written(tmp_path, client, style):
     assert "perf map" not in result.stderr
 
 
-@pytest.mark.parametrize("style", [*STYLES, "buffered", "marker"])
+@pytest.mark.parametrize("style", [*STYLES, "marker"])
 def test_a_jitdump_file_gives_names_and_lines_however_it_is_written(tmp_path, client, style):
     profile = run_tool(tmp_path, client("file_channels.c"), "dump", style).profile
     assert profile.jit_functions() == COSTS

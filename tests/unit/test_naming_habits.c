@@ -30,7 +30,7 @@ TEST(other_names_have_no_tier)
 {
     static const char *const names[] = {"",        "*f",        "JS:",  "JS:f /a.js:1:2",
                                         "f[i]",    "operator-", "~Foo", "w:hot_mix/2",
-                                        "a JIT$b", "f[Tier0]x"};
+                                        "a JIT$b", "f[PreJIT]x"};
     for (size_t i = 0; i < JG_COUNT_OF(names); i++)
         assert_null(jg_tier_from_name(names[i]));
 }

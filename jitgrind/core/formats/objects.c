@@ -36,7 +36,7 @@ static struct jg_object *add_object(struct jg_objects *objects, struct jg_object
 }
 
 static void announce(const struct jg_code_listener *listener, struct jg_object *object,
-                     struct jg_elf *elf)
+                     const struct jg_elf *elf)
 {
     object->functions = jg_allocate(elf->functions.count * sizeof *object->functions);
     JG_EACH (function, &elf->functions) {

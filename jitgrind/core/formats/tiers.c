@@ -42,7 +42,6 @@ static const struct habit suffixes[] = {
     {"[PreJIT]", "prejit"},
     {"[MinOptJitted]", "minopt"},
     {"[QuickJitted]", "tier0"},
-    {"[Tier0]", "tier0"},
     {"[InstrumentedTier]", "tier0-instrumented"},
     {"[InstrumentedTierOptimized]", "tier1-instrumented"},
     {"[OptimizedTier1OSR]", "tier1-osr"},
