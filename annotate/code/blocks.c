@@ -24,6 +24,7 @@ static void add_jump(struct flow_graph *graph, struct listing *listing, size_t f
         edge.to = count_up_to(graph->blocks.items, graph->blocks.count, sizeof(struct block),
                               first_word, to->target) -
                   1;
+        graph->blocks.items[edge.to].jumps_in += edge.count;
     }
     JG_PUSH(&graph->edges, edge);
 }
@@ -43,8 +44,23 @@ static void add_edges(struct flow_graph *graph, struct listing *listing, size_t 
     if (flow == FLOW_JUMP || flow == FLOW_RETURN || !listing_runs_on(listing, last))
         return;
     int64_t count = JG_MIN(last->executions - last->taken, last[1].executions);
-    if (count > 0)
-        JG_PUSH(&graph->edges, (struct edge){EDGE_FALLS, from, from + 1, NULL, count});
+    JG_PUSH(&graph->edges, (struct edge){EDGE_FALLS, from, from + 1, NULL, count});
+}
+
+/* A call may not have returned. The entries that jumps do not explain show how often it did. */
+static void count_returns(struct flow_graph *graph)
+{
+    size_t kept = 0;
+    JG_EACH (edge, &graph->edges) {
+        if (edge->kind == EDGE_FALLS &&
+            graph->blocks.items[edge->from].last->decoded.flow == FLOW_CALL) {
+            const struct block *next = &graph->blocks.items[edge->to];
+            edge->count = JG_MIN(edge->count, next->first->executions - next->jumps_in);
+        }
+        if (edge->count > 0)
+            graph->edges.items[kept++] = *edge;
+    }
+    graph->edges.count = kept;
 }
 
 struct flow_graph flow_graph_build(const struct job *job, struct listing *listing)
@@ -54,12 +70,13 @@ struct flow_graph flow_graph_build(const struct job *job, struct listing *listin
     JG_EACH (instruction, &listing->instructions) {
         if (!graph.blocks.count || starts_block(listing, instruction))
             JG_PUSH(&graph.blocks, (struct block){instruction->address, instruction, instruction,
-                                                  arena_allocate(&listing->arena, cost_size)});
+                                                  arena_allocate(&listing->arena, cost_size), 0});
         JG_LAST(&graph.blocks).last = instruction;
         add_cost(&job->profile, JG_LAST(&graph.blocks).cost, instruction->cost);
     }
     for (size_t from = 0; from < graph.blocks.count; from++)
         add_edges(&graph, listing, from);
+    count_returns(&graph);
     return graph;
 }
 

@@ -8,6 +8,7 @@ struct block {
     uint64_t address;
     const struct instruction *first, *last;
     int64_t *cost;
+    int64_t jumps_in;
 };
 
 enum edge_kind {

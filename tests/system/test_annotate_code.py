@@ -186,6 +186,17 @@ def test_what_enters_a_block_leaves_it():
     }
 
 
+def test_no_block_of_a_whole_program_is_entered_more_often_than_it_ran():
+    tables = all_tables("--show=Ir", "--blocks", "-f", "*", stock_profile("callgrind", *DETAIL))
+    assert len(tables) > 200
+    for blocks, edges in zip(tables[::2], tables[1::2]):
+        incoming = Counter()
+        for edge in edges["rows"]:
+            incoming[edge.get("to")] += edge["count"]
+        for block in blocks["rows"]:
+            assert incoming[block["block"]] <= block["executions"], blocks["subject"]
+
+
 def test_the_mix_adds_up_and_sizes_are_the_symbols():
     path = stock_profile("callgrind", *DETAIL)
     for table in all_tables("--mix", path):
