@@ -174,9 +174,13 @@ static unsigned list_fetches(const struct jg_block_builder *builder, struct jg_a
         const struct jg_instruction *instruction = &builder->instructions[i];
         uint8_t size = (uint8_t)JG_MIN(instruction->size, machine->smallest_line_size);
         uint64_t line = (builder->shape.address + instruction->offset + size - 1) & line_mask;
+        struct jg_access fetch = {instruction->offset, JG_SLOT_NONE, size, JG_ACCESS_FETCH, i};
+        if (count) {
+            fetch.displacement = (int32_t)(line - builder->shape.address);
+            fetch.size = 1;
+        }
         if (line != last_line)
-            accesses[count++] =
-                (struct jg_access){instruction->offset, JG_SLOT_NONE, size, JG_ACCESS_FETCH, i};
+            accesses[count++] = fetch;
         last_line = line;
     }
     return count;

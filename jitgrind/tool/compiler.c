@@ -36,7 +36,6 @@ static void restore_registers(struct jg_assembler *code)
     jg_x64_pop(code, R8);
     jg_x64_pop(code, RDX);
     jg_x64_pop(code, RDI);
-    jg_x64_return(code);
 }
 
 static const uint8_t *emit_jump_routine(struct jg_assembler *code, jg_recorder *stage)
@@ -54,49 +53,68 @@ static const uint8_t *emit_spill_routine(struct jg_assembler *code)
     jg_x64_set(code, RDI, (uintptr_t)&jg_run.profile);
     jg_x64_call_far(code, (uintptr_t)jg_spill);
     restore_registers(code);
+    jg_x64_return(code);
     return start;
-}
-
-static void emit_count_and_restore(struct jg_assembler *code)
-{
-    jg_x64(code, X64_LOAD, RDX, jg_x64_register(RAX));
-    jg_x64_call_far(code, (uintptr_t)jg_record_misses);
-    restore_registers(code);
 }
 
 static const uint8_t *emit_count_routine(struct jg_assembler *code)
 {
     const uint8_t *start = code->next;
     save_registers(code);
-    emit_count_and_restore(code);
+    jg_x64(code, X64_LOAD, RDX, jg_x64_register(RAX));
+    jg_x64_call_far(code, (uintptr_t)jg_record_events);
+    restore_registers(code);
+    jg_x64_return(code);
     return start;
 }
 
-static const uint8_t *emit_access_routine(struct jg_assembler *code, jg_access_function *access)
+/* Counts one miss of the first level in the counter at R10 and in the tally. */
+static void emit_first_level_miss(struct jg_emitter *emitter, enum jg_access_kind kind)
 {
+    struct jg_assembler *code = &emitter->cold;
+    struct jg_tally_place place = jg_tally_place(jg_first_level_miss(kind));
+    jg_x64(code, X64_LOAD, RCX, jg_operand_at(emitter, &jg_run.profile.collect_mask));
+    jg_x64(code, X64_SUBTRACT_FROM, RCX, jg_x64_memory(R10, 0));
+    jg_x64_set(code, RAX, place.unit);
+    jg_x64(code, X64_AND, RAX, jg_x64_register(RCX));
+    jg_x64(code, X64_ADD_TO, RAX, jg_operand_at(emitter, &jg_run.profile.tally.words[place.word]));
+    jg_x64_jump(code, X64_NEGATIVE, emitter->routines.spill);
+    jg_x64_return(code);
+}
+
+static const uint8_t *emit_access_routine(struct jg_emitter *emitter, enum jg_access_kind kind)
+{
+    struct jg_assembler *code = &emitter->cold;
     const uint8_t *start = code->next;
     save_registers(code);
     jg_x64_set(code, RDI, (uintptr_t)jg_run.machine);
     jg_x64(code, X64_LOAD, RDX, jg_x64_register(R9));
-    jg_x64_call_far(code, (uintptr_t)access);
+    jg_x64_call_far(code, (uintptr_t)jg_run.machine->access[kind]);
+    restore_registers(code);
     jg_x64(code, X64_TEST, RAX, jg_x64_register(RAX));
     uint8_t *missed = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
-    restore_registers(code);
+    jg_x64_return(code);
     jg_x64_land(code, missed);
-    jg_x64(code, X64_LOAD, RSI, jg_x64_memory(RSP, 0));
-    jg_x64(code, X64_LOAD, RDI, jg_x64_memory(RSP, 3 * sizeof(UWord)));
-    emit_count_and_restore(code);
+    jg_x64_constant(code, X64_COMPARE_CONSTANT, jg_x64_register(RAX),
+                    (int64_t)JG_BIT(jg_first_level_miss(kind)));
+    uint8_t *missed_more = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
+    emit_first_level_miss(emitter, kind);
+    jg_x64_land(code, missed_more);
+    jg_x64(code, X64_LOAD, RSI, jg_x64_register(R10));
+    jg_x64_jump(code, X64_ALWAYS, emitter->routines.count_events);
     return start;
 }
 
-static void emit_routines(struct jg_assembler *code, struct jg_routines *routines)
+static void emit_routines(struct jg_emitter *emitter)
 {
+    struct jg_assembler *code = &emitter->cold;
+    struct jg_routines *routines = &emitter->routines;
     routines->record = emit_jump_routine(code, jg_record);
     routines->transfer = emit_jump_routine(code, jg_record_transfer);
     routines->spill = emit_spill_routine(code);
-    routines->count_misses = emit_count_routine(code);
+    routines->count_events = emit_count_routine(code);
     for (int kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++)
-        routines->access[kind] = emit_access_routine(code, jg_run.machine->access[kind]);
+        routines->access[kind] = emit_access_routine(emitter, kind);
 }
 
 static bool make_room(struct jg_assembler *code, const uint8_t **end, size_t size)
@@ -153,7 +171,7 @@ static void *compile(const struct jg_block *block)
         !make_room(&emitter->cold, &compiler.cold_end, 2 * size))
         return NULL;
     if (!emitter->routines.record)
-        emit_routines(&emitter->cold, &emitter->routines);
+        emit_routines(emitter);
     uint8_t *start = emitter->hot.next += -(uintptr_t)emitter->hot.next % RECORDER_ALIGNMENT;
     emitter->hot.has_failed = emitter->cold.has_failed = false;
     emitter->block = block;
@@ -196,14 +214,10 @@ void jg_compile_recorder(struct jg_block *block, void *return_address)
         redirect(return_address, block->recorder);
 }
 
-void jg_expect_toggling(void)
+void jg_forget_recorders(void)
 {
-    if (jg_options.toggles_collection)
-        return;
-    jg_options.toggles_collection = true;
     JG_EACH (block, &jg_run.profile.blocks) {
         (*block)->recorder = NULL;
         (*block)->warmth = 0;
     }
-    VG_(discard_translations)(JG_ALL_CODE_START, JG_ALL_CODE_SIZE, "jitgrind");
 }

@@ -13,9 +13,9 @@ enum {
 /* `return_address` is that of the call to jg_record, which is redirected. */
 void jg_compile_recorder(struct jg_block *block, void *return_address);
 
-/* Due before collection is first switched off, as recorders until then do not ask. Not for use
- * inside generated code. */
-void jg_expect_toggling(void);
+/* Drops all recorders, when what they took for granted no longer holds. The caller must discard
+ * all translations. */
+void jg_forget_recorders(void);
 
 #else
 
@@ -24,7 +24,7 @@ static inline void jg_compile_recorder(struct jg_block *block, void *return_addr
     (void)block, (void)return_address;
 }
 
-static inline void jg_expect_toggling(void)
+static inline void jg_forget_recorders(void)
 {
 }
 

@@ -118,7 +118,9 @@ static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code
     else
         jg_x64_set(code, RCX, jg_instruction_address(block, access->instruction));
     jg_x64_set(code, R9, access->size);
-    jg_x64_set(code, R10, access->instruction);
+    jg_x64(code, X64_ADDRESS, R10,
+           jg_ledger_field(emitter, offsetof(struct jg_ledger, misses) +
+                                        (size_t)(access - block->accesses) * sizeof(uint64_t)));
     jg_x64_call(code, emitter->routines.access[access->kind]);
 }
 

@@ -1,4 +1,5 @@
 /* The second half of a generated recorder: the predictors, the counts and the exit. */
+#include "profile/edges.h"
 #include "tool/emitter.h"
 #include "tool/run.h"
 
@@ -96,8 +97,8 @@ static void predict_with_model(struct jg_emitter *emitter, jg_branch_function *b
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RAX), (int64_t)~JG_BIT(misprediction));
     jg_x64_jump(code, X64_NOT_EQUAL, cold->next);
     jg_x64(cold, X64_LOAD, R10, jg_x64_register(RCX));
-    jg_x64_set(cold, RSI, jg_last_instruction(emitter->block));
-    jg_x64_call(cold, emitter->routines.count_misses);
+    jg_x64_set(cold, RSI, 0);
+    jg_x64_call(cold, emitter->routines.count_events);
     jg_x64(cold, X64_LOAD, RCX, jg_x64_register(R10));
     jg_x64_jump(cold, X64_ALWAYS, code->next);
 }
@@ -154,10 +155,10 @@ static void count(struct jg_emitter *emitter, enum jg_register outcome)
     add_to_tally(emitter, 0, RAX);
 }
 
-static void go_on_in(struct jg_emitter *emitter, jg_recorder *stage)
+static void go_on_in(struct jg_emitter *emitter, uintptr_t stage)
 {
     jg_x64(&emitter->hot, X64_LOAD, RSI, jg_x64_register(RBP));
-    jg_x64_jump_far(&emitter->hot, (uintptr_t)stage);
+    jg_x64_jump_far(&emitter->hot, stage);
 }
 
 static void leave_if_away_from_home(struct jg_emitter *emitter)
@@ -182,19 +183,46 @@ static void leave_if_watched(struct jg_emitter *emitter)
     jg_x64_jump(&emitter->hot, X64_NOT_EQUAL, emitter->routines.transfer);
 }
 
+/* A direct call within one object file reaches the same function for as long as it exists. */
+static struct jg_edge *fixed_edge(const struct jg_emitter *emitter)
+{
+    const struct jg_shape *shape = &emitter->block->shape;
+    if (shape->exit != JG_EXIT_CALL || !emitter->only_ledger)
+        return NULL;
+    struct jg_edge *edge = jg_current_edge(&jg_run.profile, emitter->block->ledger, shape->target);
+    bool is_fixed = edge && edge->region && edge->region->is_native &&
+                    jg_as_native(edge->region)->object == jg_as_native(shape->native)->object &&
+                    !(edge->callee->actions & JG_ENTRY_ACTIONS);
+    return is_fixed ? edge : NULL;
+}
+
+static void call(struct jg_emitter *emitter)
+{
+    struct jg_assembler *code = &emitter->hot;
+    const struct jg_block *block = emitter->block;
+    const struct jg_edge *edge = fixed_edge(emitter);
+    if (!edge) {
+        if (block->shape.exit == JG_EXIT_CALL)
+            jg_x64_set(code, RDX, block->shape.target);
+        go_on_in(emitter, (uintptr_t)jg_transfer_recorders()->call);
+        return;
+    }
+    jg_x64(code, X64_ADDRESS, RDX, jg_operand_at(emitter, edge));
+    jg_x64_set(code, RCX, jg_block_end(block));
+    jg_x64_set(code, R8, (uintptr_t)block->ledger->function);
+    go_on_in(emitter, (uintptr_t)jg_transfer_recorders()->fixed_call);
+}
+
 static void transfer(struct jg_emitter *emitter)
 {
     const struct jg_shape *shape = &emitter->block->shape;
     bool is_indirect_jump = shape->exit == JG_EXIT_INDIRECT_JUMP;
-    bool has_one_word = !(jg_run.machine->events & ~JG_BIT(JG_IR));
     if (shape->moves_stack || (is_indirect_jump && jg_run.profile.settings.collects_jumps)) {
-        go_on_in(emitter, jg_record_transfer);
+        go_on_in(emitter, (uintptr_t)jg_record_transfer);
     } else if (shape->exit == JG_EXIT_RETURN) {
-        go_on_in(emitter, has_one_word ? jg_record_bare_return : jg_record_return);
+        go_on_in(emitter, (uintptr_t)jg_transfer_recorders()->ret);
     } else if (shape->exit >= JG_EXIT_CALL) {
-        if (shape->exit == JG_EXIT_CALL)
-            jg_x64_set(&emitter->hot, RDX, shape->target);
-        go_on_in(emitter, has_one_word ? jg_record_bare_call : jg_record_call);
+        call(emitter);
     } else {
         (is_indirect_jump ? leave_if_away_from_home : leave_if_watched)(emitter);
         jg_x64_return(&emitter->hot);

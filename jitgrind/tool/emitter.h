@@ -14,8 +14,8 @@ struct jg_routines {
     const uint8_t *record;   /* jumps to jg_record */
     const uint8_t *transfer; /* jumps to jg_record_transfer */
     const uint8_t *spill;
-    const uint8_t *count_misses; /* the events in RAX, at instruction RSI */
-    /* Simulates R9 bytes at RSI, from origin RCX, for instruction R10. */
+    const uint8_t *count_events; /* jg_record_events for RSI and RAX */
+    /* Simulates R9 bytes at RSI, from origin RCX. R10 points to the access's miss counter. */
     const uint8_t *access[JG_ACCESS_KIND_COUNT];
 };
 

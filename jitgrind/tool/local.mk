@@ -17,7 +17,8 @@ tool_sources = \
 	%D%/run.c %D%/run.h \
 	%D%/stale_check.c %D%/stale_check.h \
 	%D%/threads.c %D%/threads.h \
-	%D%/valgrind_private.h
+	%D%/valgrind_private.h \
+	%D%/vex_passes.c
 include %D%/channels.mk
 
 # Generated recorders exist only on amd64.
@@ -29,7 +30,7 @@ FREESTANDING = -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie -
 TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALGRIND_INCLUDEDIR) \
 	$(FREESTANDING)
 TOOL_LINK = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
-	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS)
+	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) -Wl,--wrap=sanityCheckIRSB -Wl,--wrap=cprop_BB
 
 # These take the architecture. libgcc-sup has what libgcc would otherwise need from libc.
 tool_platform = -DVGA_$1=1 -DVGO_linux=1 -DVGP_$1_linux=1 -DVGPV_$1_linux_vanilla=1

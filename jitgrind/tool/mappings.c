@@ -23,8 +23,7 @@ static struct {
     struct jg_sink path;
     struct jg_code_listener map_listener;
     struct jg_code_listener listener;
-    Addr renamed_start;
-    Addr renamed_end;
+    bool has_renamed_native_code;
 } mappings;
 
 static const char *file_of(const NSegment *segment)
@@ -117,6 +116,12 @@ static void load_lines(const DebugInfo *info)
     VG_(get_linenum)(VG_(current_DiEpoch)(), VG_(DebugInfo_get_text_avma)(info), &line);
 }
 
+static bool is_data(Addr address)
+{
+    VgSectKind section = VG_(DebugInfo_sect_kind)(NULL, address);
+    return section == Vg_SectData || section == Vg_SectBSS;
+}
+
 static void describe(uint64_t address, struct jg_mapping *mapping)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
@@ -128,14 +133,17 @@ static void describe(uint64_t address, struct jg_mapping *mapping)
         return;
     bool is_copy = false;
     const DebugInfo *info = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
-    if (!info && path)
+    /* Code in a program's own data is JIT code. */
+    if (!info && (!path || segment->hasW || is_data(address)))
+        return;
+    if (!info)
         info = object_in(segment, path, &is_copy);
     if (info) {
         mapping->object = VG_(DebugInfo_get_filename)(info);
         mapping->bias = (Addr)VG_(DebugInfo_get_text_bias)(info);
         find_symbol(info, address, mapping);
         load_lines(info);
-    } else if (path && !is_copy && is_object_file(segment, path)) {
+    } else if (!is_copy && is_object_file(segment, path)) {
         mapping->object = path;
     }
 }
@@ -191,17 +199,16 @@ bool jg_code_may_change(Addr start, SizeT size, bool is_native)
 /* Returns false for a file's entry that only repeats a symbol, as node's do for its builtins. */
 static bool check_native_overlap(const struct jg_code_load *load)
 {
-    if (!file_of(VG_(am_find_nsegment)(load->address)))
+    const NSegment *segment = VG_(am_find_nsegment)(load->address);
+    if (!file_of(segment))
         return true;
     const struct jg_region *region = jg_code_map_find(&jg_run.profile.map, load->address);
     if (!region || !region->is_native)
         return true;
     if (region->function && load->channel != JG_CHANNEL_REQUEST)
         return false;
-    bool is_first = mappings.renamed_start == mappings.renamed_end;
-    mappings.renamed_start =
-        is_first ? load->address : JG_MIN(mappings.renamed_start, load->address);
-    mappings.renamed_end = JG_MAX(mappings.renamed_end, load->address + load->size);
+    jg_code_map_forget_native(&jg_run.profile.map, load->address, load->address + load->size);
+    mappings.has_renamed_native_code |= segment->hasT;
     return true;
 }
 
@@ -227,8 +234,7 @@ const struct jg_code_listener *jg_announcement_listener(void)
 
 void jg_discard_renamed_native_code(void)
 {
-    Addr start = mappings.renamed_start;
-    if (start != mappings.renamed_end)
-        VG_(discard_translations)(start, mappings.renamed_end - start, "jitgrind");
-    mappings.renamed_start = mappings.renamed_end = 0;
+    if (mappings.has_renamed_native_code)
+        jg_start_afresh();
+    mappings.has_renamed_native_code = false;
 }

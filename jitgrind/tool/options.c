@@ -138,6 +138,7 @@ static const struct jg_option collection_options[] = {
 
 static const struct jg_option debugging_options[] = {
     FLAG("--compile-recorders", compile_recorders, "generate code to count hot blocks [yes]"),
+    FLAG("--check-ir", check_ir, "have VEX check each translation's IR [no]"),
     {0},
 };
 

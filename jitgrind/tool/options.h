@@ -42,6 +42,7 @@ struct jg_options {
     bool skip_plt;
     bool merge_versions;
     bool compile_recorders;
+    bool check_ir;
     struct jg_rules rules;
     struct jg_machine_settings *machine;
 };

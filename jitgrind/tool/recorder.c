@@ -67,8 +67,10 @@ static inline void run_access(struct jg_ledger *ledger, const struct jg_access *
         note_store(ledger, access, address);
 }
 
-void jg_record_misses(struct jg_block *block, UWord instruction, jg_event_set events)
+void jg_record_events(struct jg_block *block, const uint64_t *counter, jg_event_set events)
 {
+    unsigned instruction = counter ? block->accesses[counter - block->ledger->misses].instruction
+                                   : jg_last_instruction(block);
     jg_count_events(&jg_run.profile, block->ledger, instruction, events);
 }
 
@@ -77,19 +79,56 @@ static inline uint64_t target_of(const struct jg_block *block, UWord outcome)
     return jg_is_indirect(block->shape.exit) ? outcome : block->shape.target;
 }
 
-#define TRANSFER_RECORDERS(call_name, return_name, words)                                          \
-    void call_name(struct jg_block *block, const UChar *guest, UWord target)                       \
-    {                                                                                              \
-        jg_call(&jg_run.profile, block->ledger, target,                                            \
-                stack_pointer_of(guest) + JG_ARCH_PUSHED_BY_CALL, jg_block_end(block), words);     \
-    }                                                                                              \
-    void return_name(struct jg_block *block, const UChar *guest, UWord target)                     \
-    {                                                                                              \
-        jg_return(&jg_run.profile, block->ledger, target, stack_pointer_of(guest), words);         \
-    }
+static inline void record_call(struct jg_block *block, const UChar *guest, UWord target,
+                               unsigned words)
+{
+    jg_call(&jg_run.profile, block->ledger, target,
+            stack_pointer_of(guest) + JG_ARCH_PUSHED_BY_CALL, jg_block_end(block), words);
+}
 
-TRANSFER_RECORDERS(jg_record_call, jg_record_return, JG_TALLY_WORDS)
-TRANSFER_RECORDERS(jg_record_bare_call, jg_record_bare_return, 1)
+static inline void record_return(struct jg_block *block, const UChar *guest, UWord target,
+                                 unsigned words)
+{
+    if (!jg_usual_return(&jg_run.profile, target, stack_pointer_of(guest), words))
+        jg_unusual_return(&jg_run.profile, block->ledger, target, stack_pointer_of(guest));
+}
+
+static inline void record_fixed_call(struct jg_block *block, const UChar *guest,
+                                     struct jg_edge *edge, Addr return_address,
+                                     const struct jg_function *caller, unsigned words)
+{
+    struct jg_profile *profile = &jg_run.profile;
+    Addr stack_pointer = stack_pointer_of(guest) + JG_ARCH_PUSHED_BY_CALL;
+    if (__builtin_expect(jg_is_usual_call(profile, caller), true))
+        jg_push_plain(profile, edge, stack_pointer, return_address, 0, words);
+    else
+        jg_unusual_call(profile, block->ledger, edge->target, stack_pointer, return_address);
+}
+
+#define TRANSFER_RECORDERS(name, words)                                                            \
+    static void name##_call(struct jg_block *block, const UChar *guest, UWord target)              \
+    {                                                                                              \
+        record_call(block, guest, target, words);                                                  \
+    }                                                                                              \
+    static void name##_return(struct jg_block *block, const UChar *guest, UWord target)            \
+    {                                                                                              \
+        record_return(block, guest, target, words);                                                \
+    }                                                                                              \
+    static void name##_fixed_call(struct jg_block *block, const UChar *guest,                      \
+                                  struct jg_edge *edge, Addr return_address,                       \
+                                  const struct jg_function *caller)                                \
+    {                                                                                              \
+        record_fixed_call(block, guest, edge, return_address, caller, words);                      \
+    }                                                                                              \
+    static const struct jg_transfer_recorders name = {name##_call, name##_return, name##_fixed_call}
+
+TRANSFER_RECORDERS(full, JG_TALLY_WORDS);
+TRANSFER_RECORDERS(bare, 1);
+
+const struct jg_transfer_recorders *jg_transfer_recorders(void)
+{
+    return jg_run.machine->events == JG_BIT(JG_IR) ? &bare : &full;
+}
 
 void jg_record_transfer(struct jg_block *block, const UChar *guest, UWord outcome)
 {
@@ -101,10 +140,10 @@ void jg_record_transfer(struct jg_block *block, const UChar *guest, UWord outcom
     switch (block->shape.exit) {
     case JG_EXIT_CALL:
     case JG_EXIT_INDIRECT_CALL:
-        jg_record_call(block, guest, target_of(block, outcome));
+        full_call(block, guest, target_of(block, outcome));
         break;
     case JG_EXIT_RETURN:
-        jg_record_return(block, guest, outcome);
+        full_return(block, guest, outcome);
         break;
     case JG_EXIT_INDIRECT_JUMP:
         if (outcome - ledger->home_start >= ledger->home_size || ledger->watched[JG_TAKEN])
@@ -143,7 +182,7 @@ static inline void record_exit(struct jg_block *block, const UChar *guest, UWord
     if (jg_run.machine->events & JG_BIT(JG_BC))
         jg_tally_add(profile, JG_BRANCH_WORD, jg_pack_exit(exit, missed) & profile->collect_mask);
     if (events & ~mispredictions)
-        jg_record_misses(block, jg_last_instruction(block), events & ~mispredictions);
+        jg_record_events(block, NULL, events & ~mispredictions);
     jg_record_transfer(block, guest, outcome);
 }
 

@@ -4,8 +4,7 @@
 #define JG_TOOL_RECORDER_H
 
 #include "model/machine.h"
-#include "profile/block.h"
-#include "profile/tally.h"
+#include "profile/stack.h"
 #include "tool/arch.h"
 
 /* The slots are the words of the thread's first shadow state, which is otherwise unused. */
@@ -55,12 +54,20 @@ jg_recorder jg_record;
 /* The last stage of jg_record, for generated recorders to go on with: it reports the exit. */
 jg_recorder jg_record_transfer;
 
-/* The same for two kinds of exit, with the target as the outcome. The bare ones are for a run
- * that counts only instructions. */
-jg_recorder jg_record_call, jg_record_return, jg_record_bare_call, jg_record_bare_return;
+/* The same for calls and returns, made for the number of tally words that this run uses. */
+struct jg_transfer_recorders {
+    jg_recorder *call; /* the outcome is the target */
+    jg_recorder *ret;
+    /* For a call whose edge never changes, into a function without actions. */
+    void (*fixed_call)(struct jg_block *block, const UChar *guest, struct jg_edge *edge,
+                       Addr return_address, const struct jg_function *caller);
+};
 
-/* Counts the events of an access that a generated recorder has simulated. */
-void jg_record_misses(struct jg_block *block, UWord instruction, jg_event_set events);
+const struct jg_transfer_recorders *jg_transfer_recorders(void);
+
+/* Counts events of the access that has this one of the ledger's miss counters; or, for NULL, of the
+ * exit. */
+void jg_record_events(struct jg_block *block, const uint64_t *counter, jg_event_set events);
 
 /* For what a block does only on some runs, or only with some options. */
 void jg_record_guarded_access(struct jg_block *block, UWord instruction, UWord kind, UWord size,

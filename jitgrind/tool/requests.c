@@ -7,10 +7,10 @@
 #include "output/callgrind.h"
 #include "tool/channels.h"
 #include "tool/client_memory.h"
-#include "tool/compiler.h"
 #include "tool/dumps.h"
 #include "tool/mappings.h"
 #include "tool/monitor.h"
+#include "tool/options.h"
 #include "tool/run.h"
 #include "tool/threads.h"
 
@@ -79,8 +79,11 @@ static long read_counter(Addr name, Addr destination)
 
 static void collect(bool collects)
 {
-    if (!collects)
-        jg_expect_toggling();
+    /* Recorders do not ask whether the thread collects until that has first been switched off. */
+    if (!collects && !jg_options.toggles_collection) {
+        jg_options.toggles_collection = true;
+        jg_start_afresh();
+    }
     jg_profile_collect(&jg_run.profile, collects);
 }
 

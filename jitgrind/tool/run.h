@@ -27,6 +27,11 @@ void jg_set_instrumentation(bool on);
 /* The same from inside a translation, which must then discard all the others. */
 void jg_note_instrumentation(bool on);
 
+/* Have all code translated again; the second also its recorders. Not for use inside generated code
+ * or a translation. */
+void jg_discard_translations(void);
+void jg_start_afresh(void);
+
 void jg_zero(void);
 
 /* In nanoseconds. */

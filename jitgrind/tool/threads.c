@@ -18,7 +18,6 @@
 #include "tool/options.h"
 #include "tool/recorder.h"
 #include "tool/run.h"
-#include "tool/valgrind_private.h"
 
 struct client_thread {
     struct jg_thread *thread;
@@ -105,7 +104,7 @@ static void expect_faults(void)
     jg_run.handles_faults = true;
     if (VG_(clo_px_file_backed) < VexRegUpdAllregsAtMemAccess)
         VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
-    VG_(discard_translations)(JG_ALL_CODE_START, JG_ALL_CODE_SIZE, "jitgrind");
+    jg_discard_translations();
 }
 
 static bool installs_fault_handler(UInt number, const UWord *arguments)

@@ -119,6 +119,8 @@ static void act(const char *word)
         other(10);
     if (!strcmp(word, "jit"))
         run_jit_code();
+    if (!strcmp(word, "claim"))
+        JITGRIND_CODE_LOAD(other, 6, "claimed");
     if (!strcmp(word, "lock"))
         __atomic_fetch_add(&locked, 1, __ATOMIC_SEQ_CST);
     if (!strcmp(word, "syscall"))

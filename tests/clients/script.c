@@ -3,7 +3,7 @@
  *   write=AT,N     at offset AT: a function that runs 2 * N + 2 instructions
  *   nops=AT,N      at offset AT: N nops, which fall into what follows
  *   jump=AT,TO     at offset AT: a jump to offset TO
- *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   remap   dual
+ *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   remap   dual   static
  *   load=AT,SIZE,NAME   keyed=AT,SIZE,NAME   move=FROM,TO,SIZE   unload=AT,SIZE   rename=AT,0,NAME
  *   map=AT,SIZE,NAME (buffered)   flush
  *   record=AT,SIZE,NAME (a jitdump record with the time of now, buffered)   flush
@@ -101,6 +101,14 @@ static void map_twice(struct step step)
     code = mmap(NULL, AREA_SIZE, PROT_READ | PROT_EXEC, MAP_SHARED, memory, 0);
 }
 
+static void use_own_data(struct step step)
+{
+    static uint8_t area[AREA_SIZE] __attribute__((aligned(4096))) = {1};
+    (void)step;
+    writable = code = area;
+    mprotect(area, sizeof area, EVERYTHING);
+}
+
 static void expect_success(long result)
 {
     if (result <= 0)
@@ -191,6 +199,7 @@ static const struct {
     {"threads", run_threads}, {"copy", copy},         {"remap", remap},       {"dual", map_twice},
     {"load", load},           {"keyed", load_keyed},  {"move", move},         {"unload", unload},
     {"rename", rename_code},  {"map", add_map_entry}, {"record", add_record}, {"flush", flush},
+    {"static", use_own_data},
 };
 
 static void perform(char *argument)

@@ -111,7 +111,9 @@ def body(profile):
 )
 def test_generated_recorders_count_as_the_portable_one_does(command, tmp_path, options):
     profiles = [
-        run_tool(tmp_path, f"--compile-recorders={choice}", *DETAIL, *options, *command).profile
+        run_tool(
+            tmp_path, f"--compile-recorders={choice}", "--check-ir=yes", *DETAIL, *options, *command
+        ).profile
         for choice in ("yes", "no")
     ]
     assert body(profiles[0]) == body(profiles[1])

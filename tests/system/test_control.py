@@ -65,6 +65,12 @@ def test_dumping_after_a_jit_name(control, tmp_path):
     assert [sum(part.jit_functions().values()) for part in parts(tmp_path)] == [2, 2, 2, 0]
 
 
+def test_a_request_can_name_code_of_the_program(control):
+    profile = control("other " * 40 + "claim other other").profile
+    assert (profile.ir("other"), profile.ir("claimed")) == (40 * 21, 2 * 21)
+    assert sum(profile.callers("claimed").values()) == 2
+
+
 def test_a_label_stays_on_its_line(control, tmp_path):
     control("dump-at")
     assert "Trigger: Client Request: first\\x0alabel" in parts(tmp_path)[0].header["desc"]

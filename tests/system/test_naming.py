@@ -71,6 +71,10 @@ EITHER_CHANNEL = {
         "dual write=0,10 name=0,10,f run=0,100 write=0,20 name=0,10,g run=0,100",
         {"f": 2200, "g": 4200},
     ),
+    "code in the program's own data": (
+        "static write=0,10 run=0,1 name=0,10,f run=0,1 write=0,20 name=0,10,g run=0,1",
+        {"f": 44, "g": 42},
+    ),
     "threads": ("write=0,1000 name=0,10,f threads=0,8", {"f": 8 * 100 * 2002}),
     "falling through": (
         "nops=0,7 write=7,10 name=0,7,f name=7,10,g run=0,100",

@@ -14,17 +14,24 @@ void *jg_vector_reserve(void *items, size_t *capacity, size_t needed, size_t ite
     return items;
 }
 
+int jg_compare_keys(const void *left, const void *right)
+{
+    return JG_ORDER(((const struct jg_keyed *)left)->key, ((const struct jg_keyed *)right)->key);
+}
+
 struct sorter {
     size_t item_size;
     int (*compare)(const void *left, const void *right);
     char *scratch;
 };
 
-/* Valgrind's memmove is slow for the pointer-sized items that most sorts move. */
+/* Valgrind's memmove is slow for the small items that most sorts move. */
 static void move_item(char *to, const char *from, size_t size)
 {
     if (size == sizeof(void *))
         __builtin_memcpy(to, from, sizeof(void *));
+    else if (size == sizeof(struct jg_keyed))
+        __builtin_memcpy(to, from, sizeof(struct jg_keyed));
     else
         jg_copy(to, from, size);
 }

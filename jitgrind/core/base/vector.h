@@ -9,6 +9,8 @@
 #ifndef JG_BASE_VECTOR_H
 #define JG_BASE_VECTOR_H
 
+#include <stdint.h>
+
 #include "base/host.h"
 
 #define JG_VECTOR(type)                                                                            \
@@ -44,6 +46,14 @@
 
 /* -1, 0 or 1, for comparison functions. */
 #define JG_ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+
+/* Sorting these does not have to reach into the items. */
+struct jg_keyed {
+    uint64_t key;
+    void *item;
+};
+
+int jg_compare_keys(const void *left, const void *right);
 
 void *jg_vector_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);
 

@@ -83,10 +83,12 @@ static struct jg_region *add_native(struct jg_code_map *map, uint64_t address,
 static struct jg_region *find(struct jg_code_map *map, uint64_t address, struct jg_mapping *mapping)
 {
     struct jg_region *region = jg_region_at(map->announced, address);
-    if (!region)
-        region = jg_region_at(map->native, address);
     if (region)
         return region;
+    if (!map->recent || map->recent->is_retired || !jg_region_contains(map->recent, address))
+        map->recent = jg_region_at(map->native, address);
+    if (map->recent)
+        return map->recent;
     map->client->describe(address, mapping);
     return mapping->object ? add_native(map, address, mapping) : NULL;
 }
@@ -127,13 +129,18 @@ bool jg_code_map_retire(struct jg_code_map *map, uint64_t start, uint64_t end, u
     return found;
 }
 
-void jg_code_map_unmap(struct jg_code_map *map, uint64_t start, uint64_t end)
+void jg_code_map_forget_native(struct jg_code_map *map, uint64_t start, uint64_t end)
 {
-    jg_code_map_retire(map, start, end, 0);
     for (struct jg_region *region; (region = jg_region_within(map->native, start, end));) {
         jg_tree_remove(&map->native, &region->node);
         region->is_retired = true;
     }
+}
+
+void jg_code_map_unmap(struct jg_code_map *map, uint64_t start, uint64_t end)
+{
+    jg_code_map_retire(map, start, end, 0);
+    jg_code_map_forget_native(map, start, end);
     map->observer.vacated(map->observer.context, start, end, true);
 }
 

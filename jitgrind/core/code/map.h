@@ -53,6 +53,7 @@ struct jg_code_map {
     struct jg_names names;
     struct jg_node *announced; /* live regions */
     struct jg_node *native;    /* live regions, made on demand */
+    struct jg_region *recent;  /* the native one that was found last */
     struct jg_node *unnamed;   /* addresses without a name that were called */
     struct jg_region *first;
     struct jg_region *last;
@@ -78,7 +79,8 @@ struct jg_region *jg_code_map_locate(struct jg_code_map *map, uint64_t address, 
                                      uint64_t *end);
 struct jg_region *jg_code_map_find(struct jg_code_map *map, uint64_t address);
 
-/* Retires all that overlaps the range. */
+/* Retire the native regions that overlap the range, and all that does. */
+void jg_code_map_forget_native(struct jg_code_map *map, uint64_t start, uint64_t end);
 void jg_code_map_unmap(struct jg_code_map *map, uint64_t start, uint64_t end);
 
 /* Stand-ins for code without a name, in `gap` or, with NULL, in JIT memory. The first starts at

@@ -194,24 +194,18 @@ static void add_ledger(struct jg_report *report, const struct jg_ledger *ledger)
     add_run(report, run);
 }
 
-static int compare_addresses(const void *left, const void *right)
-{
-    return JG_ORDER((*(const struct jg_ledger *const *)left)->block->shape.address,
-                    (*(const struct jg_ledger *const *)right)->block->shape.address);
-}
-
 /* In order of address, so that unnamed code that was never called starts as few functions as
  * can be. */
 static void add_ledgers(struct jg_report *report)
 {
-    JG_VECTOR(const struct jg_ledger *) ledgers = {0};
+    JG_VECTOR(struct jg_keyed) ledgers = {0};
     JG_EACH (block, &report->profile->blocks)
-        for (const struct jg_ledger *ledger = (*block)->ledgers; ledger; ledger = ledger->older)
+        for (struct jg_ledger *ledger = (*block)->ledgers; ledger; ledger = ledger->older)
             if (is_wanted(report, ledger) && has_counted(report->profile, ledger))
-                JG_PUSH(&ledgers, ledger);
-    JG_SORT(&ledgers, compare_addresses);
+                JG_PUSH(&ledgers, (struct jg_keyed){(*block)->shape.address, ledger});
+    JG_SORT(&ledgers, jg_compare_keys);
     JG_EACH (ledger, &ledgers)
-        add_ledger(report, *ledger);
+        add_ledger(report, ledger->item);
     JG_VECTOR_FREE(&ledgers);
 }
 

@@ -29,7 +29,7 @@ struct jg_instruction {
     uint8_t writes;
 };
 
-/* The profile only keeps these for the tool, which gives them their meaning. */
+/* The tool gives these their meaning. `kind` is 0 for a fetch, 1 for a read and 2 for a write. */
 struct jg_access {
     int32_t displacement;
     uint8_t slot;
@@ -89,7 +89,6 @@ struct jg_context {
 struct jg_ledger {
     uint64_t counts[JG_OUTCOMES];
     struct jg_function *function; /* when it ran; NULL without a name */
-    struct jg_edge *edge;         /* the latest out of here */
     struct jg_block *block;
     uint64_t **rows; /* by instruction: NULL, or events that do not follow from the counts */
     /* Jumps into this range stay in the function. */
@@ -105,7 +104,8 @@ struct jg_ledger {
     const struct jg_context *context;
     struct jg_ledger *charged_to; /* for skipped code, the call that it ran for */
     struct jg_ledger *older;
-    uint64_t born; /* on the code map's clock */
+    uint64_t born;     /* on the code map's clock */
+    uint64_t misses[]; /* by access: those of only the first level, which are most */
 };
 
 static inline struct jg_instruction *jg_instructions(const struct jg_block *block)
@@ -147,6 +147,11 @@ static inline struct jg_region *jg_ledger_owner(const struct jg_ledger *ledger, 
 static inline const struct jg_ledger *jg_visible_site(const struct jg_ledger *ledger)
 {
     return ledger->charged_to ? ledger->charged_to : ledger;
+}
+
+static inline enum jg_event jg_first_level_miss(unsigned access_kind)
+{
+    return JG_I1MR + access_kind;
 }
 
 static inline uint64_t jg_ledger_runs(const struct jg_ledger *ledger)

@@ -139,6 +139,9 @@ void jg_add_instruction_costs(const struct jg_profile *profile, const struct jg_
         sum[column[JG_IR]] += runs;
     sum[column[JG_DR]] += runs * instruction->reads;
     sum[column[JG_DW]] += runs * instruction->writes;
+    for (unsigned i = 0; i < block->shape.access_count; i++)
+        if (block->accesses[i].instruction == index)
+            sum[column[jg_first_level_miss(block->accesses[i].kind)]] += ledger->misses[i];
     if (index == jg_last_instruction(block))
         add_exit_costs(column, ledger, sum);
     if (ledger->rows && ledger->rows[index])

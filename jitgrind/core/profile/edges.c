@@ -152,7 +152,7 @@ static struct jg_edge *replace_edge(struct jg_profile *profile, const struct jg_
     uint64_t hash = edge_hash(edge->site, edge->target);
     jg_table_remove(&profile->edge_table, hash, old);
     jg_table_add(&profile->edge_table, hash, edge);
-    return edge->site->edge = edge;
+    return edge;
 }
 
 static __attribute__((noinline)) struct jg_edge *
@@ -169,20 +169,20 @@ renew_edge(struct jg_profile *profile, struct jg_ledger *site, uint64_t target, 
     return is_native ? replace_edge(profile, old, edge) : edge;
 }
 
-struct jg_edge *jg_find_edge(struct jg_profile *profile, struct jg_ledger *site, uint64_t target)
-{
-    struct jg_edge *edge = known_edge(profile, site, target, false);
-    if (edge && !*edge->is_stale)
-        return site->edge = edge;
-    return renew_edge(profile, site, target, edge);
-}
-
 struct jg_edge *jg_current_edge(struct jg_profile *profile, struct jg_ledger *site, uint64_t target)
 {
-    struct jg_edge *edge = site->edge;
-    if (!edge || edge->target != target)
-        edge = known_edge(profile, site, target, false);
-    return edge && !*edge->is_stale ? (site->edge = edge) : NULL;
+    struct jg_edge **recent = jg_recent_edge(profile, site, target);
+    if (jg_edge_holds(*recent, site, target))
+        return *recent;
+    struct jg_edge *edge = known_edge(profile, site, target, false);
+    return edge && !*edge->is_stale ? (*recent = edge) : NULL;
+}
+
+struct jg_edge *jg_edge_for(struct jg_profile *profile, struct jg_ledger *site, uint64_t target)
+{
+    struct jg_edge *edge = jg_current_edge(profile, site, target);
+    return edge ? edge
+                : renew_edge(profile, site, target, known_edge(profile, site, target, false));
 }
 
 void jg_count_jump(struct jg_profile *profile, struct jg_ledger *site, uint64_t target)

@@ -4,20 +4,26 @@
 
 #include "profile/profile.h"
 
-struct jg_edge *jg_find_edge(struct jg_profile *profile, struct jg_ledger *site, uint64_t target);
+/* A cache in front of the table. It is indexed by target too, so that a call site with many
+ * targets is no slower than one with a single target. */
+static inline struct jg_edge **jg_recent_edge(struct jg_profile *profile,
+                                              const struct jg_ledger *site, uint64_t target)
+{
+    return &profile->recent_edges[((uintptr_t)site >> 3 ^ target ^ target >> 4) % JG_RECENT_EDGES];
+}
+
+static inline bool jg_edge_holds(const struct jg_edge *edge, const struct jg_ledger *site,
+                                 uint64_t target)
+{
+    return edge->site == site && edge->target == target && !*edge->is_stale;
+}
 
 /* The edge that this transfer took before, if it still holds; or NULL. */
 struct jg_edge *jg_current_edge(struct jg_profile *profile, struct jg_ledger *site,
                                 uint64_t target);
 
-static inline struct jg_edge *jg_edge_for(struct jg_profile *profile, struct jg_ledger *site,
-                                          uint64_t target)
-{
-    struct jg_edge *edge = site->edge;
-    if (__builtin_expect(edge && edge->target == target && !*edge->is_stale, true))
-        return edge;
-    return jg_find_edge(profile, site, target);
-}
+/* The same, but makes a new one if needed. */
+struct jg_edge *jg_edge_for(struct jg_profile *profile, struct jg_ledger *site, uint64_t target);
 
 /* Counts an indirect jump within a function, for --collect-jumps. */
 void jg_count_jump(struct jg_profile *profile, struct jg_ledger *site, uint64_t target);

@@ -63,7 +63,9 @@ static void find_owners(struct jg_profile *profile, struct jg_ledger *ledger)
 static struct jg_ledger *create_ledger(struct jg_profile *profile, struct jg_block *block,
                                        const struct variant *variant)
 {
-    struct jg_ledger *ledger = JG_NEW(&profile->ledger_arena, struct jg_ledger);
+    struct jg_ledger *ledger =
+        jg_arena_take(&profile->ledger_arena,
+                      sizeof *ledger + block->shape.access_count * sizeof *ledger->misses);
     ledger->block = block;
     ledger->region = variant->region;
     ledger->function = variant->function;

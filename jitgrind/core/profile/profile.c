@@ -33,6 +33,8 @@ void jg_profile_init(struct jg_profile *profile, const struct jg_profile_setting
     profile->map.client = client;
     profile->map.observer =
         (struct jg_map_observer){profile, instructions_for_map, jg_code_vacated, jg_code_announced};
+    for (size_t i = 0; i < JG_RECENT_EDGES; i++)
+        profile->recent_edges[i] = &profile->no_edge;
     assign_columns(profile);
 }
 
@@ -60,6 +62,8 @@ void jg_profile_collect(struct jg_profile *profile, bool collects)
 static void zero_ledger(const struct jg_profile *profile, struct jg_ledger *ledger)
 {
     jg_fill(ledger->counts, 0, sizeof ledger->counts);
+    for (unsigned i = 0; i < ledger->block->shape.access_count; i++)
+        ledger->misses[i] = 0;
     for (unsigned i = 0; ledger->rows && i < ledger->block->shape.instruction_count; i++)
         if (ledger->rows[i])
             jg_clear_costs(profile, ledger->rows[i]);

@@ -16,6 +16,10 @@ enum jg_action {
     JG_ENTRY_ACTIONS = JG_TOGGLE_COLLECT | JG_DUMP_BEFORE | JG_DUMP_AFTER | JG_ZERO_BEFORE,
 };
 
+enum {
+    JG_RECENT_EDGES = 1 << 13
+};
+
 struct jg_function_rule {
     const char *pattern;
     enum jg_action action;
@@ -69,6 +73,8 @@ struct jg_profile {
     struct jg_thread *thread;
     struct jg_node *parked;
     struct jg_function stub_function; /* all PLT entries */
+    struct jg_edge no_edge;           /* matches no transfer */
+    struct jg_edge *recent_edges[JG_RECENT_EDGES];
 };
 
 /* `profile` must be zeroed, and must not move afterwards. */

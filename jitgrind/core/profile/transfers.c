@@ -89,7 +89,7 @@ static struct jg_edge *edge_out(struct jg_profile *profile, struct jg_ledger *si
         jg_find_home(profile, site);
     if (site->block->shape.is_stub && profile->map.client->is_stub(target))
         return NULL;
-    return is_same_function(profile, site, target) ? NULL : jg_find_edge(profile, site, target);
+    return is_same_function(profile, site, target) ? NULL : jg_edge_for(profile, site, target);
 }
 
 static void jump_along(struct jg_profile *profile, struct jg_edge *edge)

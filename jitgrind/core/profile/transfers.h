@@ -11,34 +11,41 @@ void jg_unusual_call(struct jg_profile *profile, struct jg_ledger *site, uint64_
 void jg_unusual_return(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
                        uint64_t stack_pointer);
 
+/* Whether a call from `running` can be pushed with jg_push_plain. */
+static inline bool jg_is_usual_call(const struct jg_profile *profile,
+                                    const struct jg_function *running)
+{
+    return profile->stack.top->running == running && !profile->is_unsure &&
+           jg_stack_has_room(&profile->stack);
+}
+
 /* Here `stack_pointer` is the one from before the call. */
 static inline void jg_call(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
                            uint64_t stack_pointer, uint64_t return_address, unsigned words)
 {
-    struct jg_edge *edge = site->edge;
-    bool is_usual = edge && edge->target == target && !*edge->is_stale &&
-                    !(edge->callee->actions & JG_ENTRY_ACTIONS) && !profile->is_unsure &&
-                    profile->stack.top->running == site->function &&
-                    jg_stack_has_room(&profile->stack);
+    struct jg_edge *edge = *jg_recent_edge(profile, site, target);
+    bool is_usual = jg_edge_holds(edge, site, target) &&
+                    !(edge->callee->actions & JG_ENTRY_ACTIONS) &&
+                    jg_is_usual_call(profile, site->function);
     if (__builtin_expect(is_usual, true))
         jg_push_plain(profile, edge, stack_pointer, return_address, 0, words);
     else
         jg_unusual_call(profile, site, target, stack_pointer, return_address);
 }
 
-static inline void jg_return(struct jg_profile *profile, struct jg_ledger *site, uint64_t target,
-                             uint64_t stack_pointer, unsigned words)
+/* Returns false, having done nothing, if jg_unusual_return is due. */
+static inline bool jg_usual_return(struct jg_profile *profile, uint64_t target,
+                                   uint64_t stack_pointer, unsigned words)
 {
     struct jg_frame *frame = profile->stack.top;
     bool is_usual = frame->stack_pointer == stack_pointer && frame->return_address == target &&
                     frame->flags <= JG_FRAME_MEASURED && !profile->is_unsure;
-    if (__builtin_expect(!is_usual, false)) {
-        jg_unusual_return(profile, site, target, stack_pointer);
-        return;
-    }
+    if (__builtin_expect(!is_usual, false))
+        return false;
     profile->stack.top = frame - 1;
     if (frame->flags)
         jg_pop_measure(profile, words);
+    return true;
 }
 
 /* Due for a direct exit that is watched. */
