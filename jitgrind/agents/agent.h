@@ -73,4 +73,21 @@ static inline void line_table_finish(struct line_table *table, uint64_t address)
     free(table->sites);
 }
 
+/* For a trace, of which only the start is known. `tier` and `file` may be NULL. */
+static inline void announce_on_one_line(uintptr_t address, size_t size, const char *name,
+                                        const char *tier, const char *file, uint32_t line)
+{
+    struct jitgrind_code code = {.struct_size = sizeof code,
+                                 .address = address,
+                                 .size = size,
+                                 .name = JITGRIND_POINTER(name),
+                                 .module = JITGRIND_POINTER(file),
+                                 .tier = JITGRIND_POINTER(tier)};
+    JITGRIND_CODE_LOAD_EX(&code);
+    struct line_table table = {0};
+    if (file)
+        line_table_add_row(&table, 0, file, line, 0);
+    line_table_finish(&table, address);
+}
+
 #endif

@@ -26,3 +26,9 @@ agentexec_PROGRAMS = %D%/libjitgrind-follow.so
 %C%_libjitgrind_follow_so_CFLAGS = $(AGENT_COMPILE)
 %C%_libjitgrind_follow_so_LDFLAGS = $(AGENT_LINK)
 %C%_libjitgrind_follow_so_LDADD = -ldl
+
+commandmandir = $(mandir)/man1
+dist_commandman_DATA = %D%/jitgrind.1
+
+commandcompletiondir = $(datadir)/bash-completion/completions
+dist_commandcompletion_DATA = %D%/completion/jitgrind

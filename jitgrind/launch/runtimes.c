@@ -30,8 +30,11 @@ const struct runtime runtimes[] = {
                 {.arguments = "--perf-prof",
                  .unless = "--perf?prof --no*perf?prof",
                  .leaves = "jit-%p.dump"},
-                /* Either of them also starts V8's log. */
-                {.arguments = "--no-logfile-per-isolate --logfile=/dev/null",
+                /* Gives each interpreted function a frame of its own in the call graph. */
+                {.arguments = "--interpreted-frames-native-stack",
+                 .unless = "--no*interpreted?frames?native?stack --jitless"},
+                /* The perf flags also start V8's log; + is a nameless temporary file. */
+                {.arguments = "--no-logfile-per-isolate --logfile=+",
                  .unless = "--prof --prof-* --log --log[-_f]*"},
                 {.stable = true, .arguments = "--predictable --hash-seed=1 --random-seed=1"},
             },
@@ -163,7 +166,6 @@ const struct runtime runtimes[] = {
                 /* 3 is the map alone: the jitdump adds no lines. */
                 {.variable = "DOTNET_PerfMapEnabled=3", .leaves = PERF_MAP},
                 {.unless = "DOTNET_PerfMapEnabled", .leaves = "/tmp/perfinfo-%p.map"},
-                {.variable = "DOTNET_PerfMapStubGranularity=2"},
                 {.stable = true, .variable = "DOTNET_TieredCompilation=0"},
                 {.stable = true, .variable = "DOTNET_gcConcurrent=0"},
             },

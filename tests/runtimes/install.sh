@@ -6,7 +6,7 @@
 set -eu
 
 cache=${1:?usage: install.sh CACHE}
-debian_packages="erlang-base gfortran llvm-19-runtime mono-mcs mono-runtime php-cli php8.2-opcache
+debian_packages="erlang-base gfortran libpcre2-dev llvm-19-runtime mono-mcs mono-runtime
     postgresql-15 pypy3 python3-numba r-base-core"
 
 install_debian() {

@@ -11,12 +11,10 @@ ffi.cdef([[
 int jitgrind_is_present(void);
 void jitgrind_load(uintptr_t address, size_t size, const char *name, const char *tier,
                    const char *file, unsigned line);
-void jitgrind_unload(uintptr_t address, size_t size);
 ]])
 
 -- Kept here because the program may replace the globals.
-local getinfo, pairs = debug.getinfo, pairs
-local format, match = string.format, string.match
+local getinfo, format, match = debug.getinfo, string.format, string.match
 
 local folder = match(getinfo(1, "S").source, "^@(.*/)") or "./"
 local tool = ffi.load(folder .. "libjitgrind-luajit.so")
@@ -25,11 +23,9 @@ if tool.jitgrind_is_present() == 0 then
 end
 
 local starting -- the trace that is being recorded
-local sizes = {} -- of the live code, by address
 local named_exits = 0
 
 local function announce(address, size, name, tier, file, line)
-    sizes[address] = size
     tool.jitgrind_load(address, size, name, tier, file, line or 0)
 end
 
@@ -80,10 +76,7 @@ local function on_trace(event, trace, func, position, parent, parent_exit)
             announce_exit_stubs(util.traceinfo(trace).nexit)
         end
     elseif event == "flush" then
-        for address, size in pairs(sizes) do
-            tool.jitgrind_unload(address, size)
-        end
-        sizes, named_exits = {}, 0
+        named_exits = 0 -- all code has been unmapped, which retires it
     end
 end
 

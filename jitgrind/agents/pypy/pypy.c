@@ -5,8 +5,9 @@
  * No such device exists: this library answers PyPy's fopen of it. An entry is a heading, then
  * addresses:
  *
- *     Loop 1 (NAME;FILE:FIRST-LAST~#8 FOR_ITER) has address 0x... to 0x... (bootstrap 0x...)
+ *     Loop 1 (NAME;FILE:FIRST-LINE~#8 FOR_ITER) has address 0x... to 0x... (bootstrap 0x...)
  *     bridge out of Guard 0x... has address 0x... to 0x...
+ *         gc table: 0x...
  *              end: 0x...
  */
 #include <dlfcn.h>
@@ -18,19 +19,31 @@
 #define LOG_PATH "/dev/jitgrind"
 
 enum {
-    MAX_LINE = 8192 /* PyPy writes no long lines; one that is longer is ignored */
+    MAX_LINE = 8192,     /* a longer line is ignored */
+    RECENT_TRACES = 512, /* how far back a bridge's parent is looked for */
+};
+
+/* Where a loop starts. Its bridges share this. */
+struct origin {
+    char *name;
+    char *file; /* or NULL */
+    unsigned line;
+};
+
+/* A loop or a bridge. Before its code is a table of the objects that the code refers to. */
+struct trace {
+    const struct origin *origin;
+    const char *tier;
+    uintptr_t table;
+    uintptr_t start;
 };
 
 struct log {
     char line[MAX_LINE];
     size_t length;
-
-    /* The entry whose heading has been read. */
-    uintptr_t start;
-    const char *tier;
-    char name[MAX_LINE];
-    char file[MAX_LINE];
-    unsigned first_line;
+    struct trace current; /* the one whose heading has been read */
+    struct trace recent[RECENT_TRACES];
+    size_t trace_count;
 };
 
 static uintptr_t address_after(const char *line, const char *label)
@@ -40,61 +53,68 @@ static uintptr_t address_after(const char *line, const char *label)
 }
 
 /* Loops that are not Python code, such as a regular expression's, keep PyPy's own description. */
-static void read_loop_name(struct log *log, char *description)
+static const struct origin *read_origin(char *description)
 {
+    struct origin *origin = allocated(calloc(1, sizeof *origin));
     char *file = strchr(description, ';');
     char *position = file ? strstr(file, "~#") : NULL;
     char *lines = position ? memrchr(file, ':', position - file) : NULL;
-    if (!lines) {
-        snprintf(log->name, sizeof log->name, "%s", *description ? description : "loop");
-        return;
+    if (!lines || sscanf(lines, ":%*u-%u", &origin->line) != 1) {
+        origin->name = allocated(strdup(*description ? description : "loop"));
+        return origin;
     }
-    *file++ = *lines++ = '\0';
-    log->first_line = (unsigned)strtoul(lines, NULL, 10);
-    snprintf(log->file, sizeof log->file, "%s", file);
-    snprintf(log->name, sizeof log->name, "%s %s:%u", description, basename(file), log->first_line);
+    *file++ = *lines = '\0';
+    origin->file = allocated(strdup(file));
+    if (asprintf(&origin->name, "%s %s:%u", description, basename(file), origin->line) < 0)
+        allocated(NULL);
+    return origin;
 }
 
-static void read_heading(struct log *log, char *line, char *addresses)
+/* The log names a guard by the address of its object, which is in the table of the trace that has
+ * the guard. PyPy never unmaps such a table. */
+static const struct origin *origin_of_guard(const struct log *log, uintptr_t guard)
 {
-    char *description = strchr(line, '(');
-    log->file[0] = '\0';
-    if (strncmp(line, "Loop ", strlen("Loop ")) == 0 && description && description < addresses) {
-        log->start = address_after(addresses, "(bootstrap ");
-        log->tier = "loop";
-        addresses[-1] = '\0'; /* the closing parenthesis */
-        read_loop_name(log, description + 1);
-    } else {
-        /* The log does not say which loop the guard belongs to. */
-        log->start = address_after(addresses, "address ");
-        log->tier = NULL;
-        snprintf(log->name, sizeof log->name, "bridge");
+    static const struct origin unknown = {.name = "unknown loop"};
+    for (size_t age = 1; age <= log->trace_count && age <= RECENT_TRACES; age++) {
+        const struct trace *trace = &log->recent[(log->trace_count - age) % RECENT_TRACES];
+        for (uintptr_t slot = trace->table; slot && slot < trace->start; slot += sizeof slot)
+            if (*(const uintptr_t *)slot == guard)
+                return trace->origin;
     }
+    return &unknown;
 }
 
-static void announce(const struct log *log, uintptr_t end)
+static struct trace read_heading(const struct log *log, char *line, char *addresses)
 {
-    struct jitgrind_code code = {.struct_size = sizeof code,
-                                 .address = log->start,
-                                 .size = end - log->start,
-                                 .name = JITGRIND_POINTER(log->name),
-                                 .tier = JITGRIND_POINTER(log->tier)};
-    JITGRIND_CODE_LOAD_EX(&code);
-    struct line_table table = {0};
-    if (log->file[0])
-        line_table_add_row(&table, 0, log->file, log->first_line, 0);
-    line_table_finish(&table, log->start);
+    uintptr_t guard = address_after(line, "bridge out of Guard ");
+    char *description = memchr(line, '(', addresses - line);
+    if (!description)
+        return (struct trace){origin_of_guard(log, guard), "bridge",
+                              .start = address_after(addresses, "address ")};
+    addresses[-1] = '\0'; /* the closing parenthesis */
+    return (struct trace){read_origin(description + 1), "loop",
+                          .start = address_after(addresses, "(bootstrap ")};
+}
+
+static void announce(const struct trace *trace, uintptr_t end)
+{
+    announce_on_one_line(trace->start, end - trace->start, trace->origin->name, trace->tier,
+                         trace->origin->file, trace->origin->line);
 }
 
 static void read_line(struct log *log, char *line)
 {
     char *addresses = strstr(line, " has address 0x");
+    uintptr_t table = address_after(line, " gc table: ");
     uintptr_t end = address_after(line, " end: ");
     if (addresses) {
-        read_heading(log, line, addresses);
-    } else if (log->start && end > log->start) {
-        announce(log, end);
-        log->start = 0;
+        log->current = read_heading(log, line, addresses);
+    } else if (table) {
+        log->current.table = table;
+    } else if (log->current.start && end > log->current.start) {
+        announce(&log->current, end);
+        log->recent[log->trace_count++ % RECENT_TRACES] = log->current;
+        log->current.start = 0;
     }
 }
 

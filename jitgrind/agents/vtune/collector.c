@@ -45,9 +45,8 @@ static struct region **find_method(unsigned id)
     return tfind(&key, &collector.by_id, compare_ids);
 }
 
-static void retire(struct region *region)
+static void forget(struct region *region)
 {
-    JITGRIND_CODE_UNLOAD(region->start, region->end - region->start);
     tdelete(region, &collector.by_address, compare_ranges);
     struct region **place = find_method(region->id);
     if (*place == region && !region->next) {
@@ -92,7 +91,7 @@ static bool load_method(struct vtune_load_v2 load)
         return false;
     struct region *region = region_create(&load);
     for (struct region *old; (old = find_range(region->start, region->end));)
-        retire(old);
+        forget(old); /* as the tool will */
     allocated(tsearch(region, &collector.by_address, compare_ranges));
     first = allocated(tsearch(region, &collector.by_id, compare_ids));
     if (*first != region) {
@@ -134,8 +133,10 @@ static bool load_inlined(const struct vtune_inline_load *event)
 static bool unload_method(unsigned id)
 {
     bool was_live = false;
-    for (struct region **first; (first = find_method(id)); was_live = true)
-        retire(*first);
+    for (struct region **first; (first = find_method(id)); was_live = true) {
+        JITGRIND_CODE_UNLOAD((*first)->start, (*first)->end - (*first)->start);
+        forget(*first);
+    }
     return was_live;
 }
 

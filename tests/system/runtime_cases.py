@@ -1,0 +1,181 @@
+"""One case for each row of the table in docs/runtimes.md."""
+
+import json
+import os
+import shutil
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from command_harness import JITGRIND, profile_command
+from harness import PREFIX, TESTS, run
+
+# `make check-runtimes` sets this to the folder that tests/runtimes/install.sh has filled.
+CACHE = os.environ.get("JITGRIND_RUNTIMES")
+POSTGRES = "/usr/lib/postgresql/15/bin"
+DOTNET = f"{CACHE}/dotnet/lib/dotnet/dotnet"
+DOTNET_SETTINGS = {
+    "runtimeOptions": {
+        "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
+        "configProperties": {"System.Globalization.Invariant": True},
+    }
+}
+SLOWEST_RUN = 1800
+
+
+@dataclass
+class Case:
+    """Commands run in a copy of tests/runtimes. Patterns are regular expressions."""
+
+    name: str
+    command: list
+    prepare: list = field(default_factory=list)  # commands
+    native_flags: list = field(default_factory=list)  # what the jitgrind command switches on
+    environment: dict = field(default_factory=dict)
+    input_file: str = os.devnull
+    is_default: bool = False
+    refuses_root: bool = False
+    has_jit: bool = True
+    hot: tuple = ("hot_mix", "hot_walk")  # patterns, each for 200,000 instructions or more
+    line: tuple = ()  # (file, text): the first hot function has cost on the line with that text
+    inlined: str = ""  # pattern for a function that is inlined in the first hot one
+    caller: str = ""  # pattern for a function that calls each hot one
+
+    @contextmanager
+    def prepared(self):
+        with tempfile.TemporaryDirectory() as path:
+            folder = Path(path)
+            shutil.copytree(TESTS / "runtimes", folder, dirs_exist_ok=True)
+            for program in ("w", "Churn"):
+                (folder / f"{program}.runtimeconfig.json").write_text(json.dumps(DOTNET_SETTINGS))
+            if self._user():
+                shutil.copytree(PREFIX, folder / "prefix", symlinks=True)
+                shutil.chown(folder, self._user())
+            for command in self.prepare:
+                run(command, **self._options(folder), cwd=folder)
+            yield folder
+
+    def run_natively(self, folder):
+        command = [self.command[0], *self.native_flags, *self.command[1:]]
+        return run(command, **self._options(folder), cwd=folder)
+
+    def profile(self, folder, *flags):
+        command = folder / "prefix/bin/jitgrind" if self._user() else JITGRIND
+        arguments = [*flags, *self.command]
+        return profile_command(folder, *arguments, command=command, **self._options(folder))
+
+    def _user(self):
+        return "nobody" if self.refuses_root and os.getuid() == 0 else None
+
+    def _options(self, folder):
+        return {
+            "env": {"HOME": str(folder), **self.environment},
+            "input": (folder / self.input_file).read_text(),
+            "user": self._user(),
+            "timeout": SLOWEST_RUN,
+        }
+
+
+def lli_case(version, kind, **more):
+    return Case(
+        f"lli-{version}-{kind}",
+        [f"lli-{version}", f"-jit-kind={kind}", "w.ll"],
+        prepare=[["clang-14", "-O1", "-g", "-S", "-emit-llvm", "w.c"]],
+        line=("w.c", "x = inl_rot(x)"),
+        inlined="inl_rot",
+        caller="driver",
+        **more,
+    )
+
+
+JAVA_COMPILES_DRIVER = [
+    "-XX:Tier3BackEdgeThreshold=2000",
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=dontinline,W::hot_*",
+]
+PHP_JIT = ["-dopcache.enable_cli=1", "-dopcache.jit=tracing", "-dopcache.jit_buffer_size=64M"]
+COMPILE_CSHARP = [["mcs", "-optimize+", "w.cs"]]
+POSTGRES_JIT = ["-c", "jit_above_cost=0", "-c", "jit_optimize_above_cost=0"]
+
+ALL_CASES = [
+    lli_case(14, "orc", is_default=True),
+    lli_case(14, "mcjit"),
+    lli_case(19, "orc"),
+    lli_case(19, "mcjit"),
+    Case(
+        "node",
+        ["node", "w.js"],
+        environment={"NODE_EXTRA_CA_CERTS": ""},
+        is_default=True,
+        line=("w.js", "Math.imul"),
+        caller="driver",
+    ),
+    Case(
+        "java",
+        ["java", *JAVA_COMPILES_DRIVER, "W"],
+        prepare=[["javac", "-J-XX:TieredStopAtLevel=1", "W.java"]],
+        is_default=True,
+        line=("W.java", "x = inl_rot(x)"),
+        inlined=r"W\.inl_rot\(int\)",
+        caller="driver",
+    ),
+    Case("luajit", ["luajit", "w.lua"], is_default=True, line=("w.lua", "for i = 0, 199")),
+    Case("php", ["php", "w.php"], native_flags=PHP_JIT, caller="driver"),
+    Case(
+        "cpython",
+        [f"{CACHE}/cpython/bin/python3", "w.py", "300"],
+        hot=("py::hot_mix", "py::hot_walk"),
+        caller="py::driver",
+    ),
+    Case(
+        "numba",
+        ["/usr/bin/python3", "w_numba.py"],
+        environment={"NUMBA_DEBUGINFO": "1"},
+        line=("w_numba.py", "* 33 + i"),
+        caller="driver",
+    ),
+    Case(
+        "pypy",
+        ["pypy3", "w.py", "20000"],
+        hot=(r"hot_mix .*\[loop\]", r"hot_walk .*\[bridge\]"),
+        line=("w.py", "for i in range(200)"),
+    ),
+    Case(
+        "erlang",
+        ["erl", "-noshell", "-s", "w", "main"],
+        prepare=[["erlc", "w.erl"]],
+        line=("w.erl", "Rotated * 33"),
+        caller="driver",
+    ),
+    Case(
+        "julia",
+        [f"{CACHE}/julia/bin/julia", "--startup-file=no", "w.jl"],
+        line=("w.jl", "inl_rot(x::UInt32)"),
+        inlined="inl_rot",
+        caller="driver",
+    ),
+    Case("ruby-yjit", [f"{CACHE}/ruby/bin/ruby", "w.rb"]),
+    Case("ruby-zjit", [f"{CACHE}/ruby/bin/ruby", "--zjit", "w.rb"]),
+    Case("mono", ["mono", "w.exe"], prepare=COMPILE_CSHARP, caller="driver"),
+    Case("dotnet", [DOTNET, "w.exe"], prepare=COMPILE_CSHARP, caller="driver"),
+    Case(
+        "postgres",
+        [f"{POSTGRES}/postgres", "--single", "-D", "data", *POSTGRES_JIT, "postgres"],
+        prepare=[[f"{POSTGRES}/initdb", "--no-sync", "--no-locale", "-D", "data"]],
+        input_file="w.sql",
+        refuses_root=True,
+        hot=("evalexpr_",),
+    ),
+    Case(
+        "R",
+        ["Rscript", "--vanilla", "--default-packages=base", "w.R"],
+        prepare=[
+            ["gfortran", "-O1", "-g", "-fPIC", "-shared", "-onative.so", "native.c", "native.f90"]
+        ],
+        has_jit=False,
+        line=("native.c", "* 33 + i"),
+    ),
+]
+
+CASES = {case.name: case for case in ALL_CASES if CACHE or case.is_default}

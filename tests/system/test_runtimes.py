@@ -1,0 +1,94 @@
+"""Real runtimes through the one command. `make check-runtimes` adds all but the default four."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+from command_harness import lines_of, profiles_in, regions_of
+from runtime_cases import CACHE, CASES, Case
+
+
+def line_with(path, text):
+    lines = path.read_text().split("\n")
+    return next(number for number, line in enumerate(lines, 1) if text in line)
+
+
+def callers_through_native_code(profile, pattern):
+    """The JIT functions that call those matching `pattern`, directly or through the runtime."""
+    jit = profile.jit_functions()
+    seen = set()
+    pending = [name for name in jit if re.search(pattern, name)]
+    while pending:
+        callers = set(profile.callers(pending.pop())) - seen
+        seen |= callers
+        pending += [name for name in callers if name not in jit]
+    return seen & set(jit)
+
+
+def check_names(case, profile):
+    inclusive = profile.inclusive()
+    names = profile.jit_functions() if case.has_jit else inclusive
+    for pattern in case.hot:
+        assert sum(inclusive[name] for name in names if re.search(pattern, name)) >= 200_000
+        if case.caller:
+            callers = callers_through_native_code(profile, pattern)
+            assert any(re.search(case.caller, name) for name in callers), (pattern, callers)
+    if case.has_jit:
+        assert profile.named_share() >= 0.995
+
+
+def check_source(case, profile, folder):
+    if case.line:
+        file, text = case.line
+        assert (file, line_with(folder / file, text)) in lines_of(profile, case.hot[0])
+    if case.inlined:
+        regions = [item for item in regions_of(profile) if re.search(case.hot[0], item["function"])]
+        inlined = {site[0] for region in regions for site in region.get("sites", [])}
+        assert any(re.search(case.inlined, name) for name in inlined), inlined
+
+
+def check_nothing_is_left(folder, before):
+    for path in profiles_in(folder):
+        process = path.name.split(".")[2]
+        assert not Path(f"/tmp/perf-{process}.map").exists()
+        assert not Path(f"/tmp/jit-{process}.dump").exists()
+    assert [
+        path for path in set(folder.iterdir()) - before if "jitgrind.out" not in path.name
+    ] == []
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_runtime(name):
+    case = CASES[name]
+    with case.prepared() as folder:
+        native = case.run_natively(folder)
+        before = set(folder.iterdir())
+        result = case.profile(folder)
+        assert re.sub(r"^YJIT perf map: .*\n", "", result.stdout) == native.stdout != ""
+        assert "jg_annotate" in result.stderr
+        check_names(case, result.profile)
+        check_source(case, result.profile, folder)
+        check_nothing_is_left(folder, before)
+        if name == "R":
+            line = line_with(folder / "native.f90", "x = iand")
+            assert lines_of(result.profile, "hot_walk")["native.f90", line] >= 20 * 200_000
+
+
+if CACHE:
+
+    @pytest.mark.parametrize("name", ["dotnet", "mono"])
+    def test_code_at_a_reused_address_is_never_stale(name):
+        command = [CASES[name].command[0], "Churn.exe"]
+        case = dataclasses.replace(CASES[name], command=command, prepare=[["mcs", "Churn.cs"]])
+        with case.prepared() as folder:
+            assert case.profile(folder).stdout == "wrong=0/200\n"
+
+    def test_a_jit_without_a_channel_is_shown_as_unnamed():
+        build = ["cc", "-O1", "w_pcre2.c", "-lpcre2-8"]
+        case = Case("pcre2", ["./a.out"], prepare=[build])
+        with case.prepared() as folder:
+            result = case.profile(folder)
+            assert result.stdout == case.run_natively(folder).stdout
+        assert result.profile.named_share() == 0
+        assert sum(result.profile.jit_functions().values()) > result.profile.totals["Ir"] / 2
