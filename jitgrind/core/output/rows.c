@@ -110,6 +110,9 @@ static void add_direct_jump(struct jg_rows *rows, const struct jg_run *run)
     if ((!is_branch && shape->exit != JG_EXIT_JUMP) || !jg_ledger_runs(ledger) ||
         !is_within(rows->report, run->region, shape->target))
         return;
+    /* In native code, an exit that has run and is still watched is a tail call. */
+    if (shape->native && ledger->watched[is_branch])
+        return;
     struct jg_row *row = add_row(rows, is_branch ? JG_ROW_BRANCH : JG_ROW_JUMP,
                                  exit_position(rows, run->region, ledger));
     row->target = jg_position_of(rows, run->region, shape->target);

@@ -1,0 +1,180 @@
+#include "unit.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/cursor.h"
+#include "base/names.h"
+#include "base/option.h"
+#include "base/sink.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+enum {
+    ITEMS = 300,
+    STEPS = 20000
+};
+
+TEST(the_table_equals_an_array_of_flags)
+{
+    static bool is_in[ITEMS];
+    struct jg_table table = {0};
+    uint64_t seed = 1;
+    for (int step = 0; step < STEPS; step++) {
+        size_t item = random_below(&seed, ITEMS);
+        uint64_t hash = item % 17 * 0x3c; /* long clusters, which wrap around */
+        struct jg_probe probe = jg_table_probe(&table, hash);
+        const bool *found = NULL;
+        while ((found = jg_probe_next(&probe)) && found != &is_in[item])
+            continue;
+        assert_int_equal(found != NULL, is_in[item]);
+        if (found)
+            jg_table_remove(&table, hash, &is_in[item]);
+        else
+            jg_table_add(&table, hash, &is_in[item]);
+        is_in[item] = !found;
+    }
+    jg_table_free(&table);
+}
+
+static struct jg_node nodes[ITEMS];
+static bool is_in_tree[ITEMS];
+
+static void check_neighbours(struct jg_node *root, uint64_t key)
+{
+    struct jg_node *floor = NULL;
+    struct jg_node *ceiling = NULL;
+    for (struct jg_node *node = nodes; node != nodes + ITEMS; node++) {
+        if (!is_in_tree[node - nodes])
+            continue;
+        if (node->key <= key && (!floor || node->key >= floor->key))
+            floor = node;
+        if (node->key >= key && (!ceiling || node->key < ceiling->key))
+            ceiling = node;
+    }
+    assert_ptr_equal(jg_tree_floor(root, key), floor);
+    assert_ptr_equal(jg_tree_ceiling(root, key), ceiling);
+}
+
+TEST(the_tree_equals_a_linear_search)
+{
+    struct jg_node *root = NULL;
+    uint64_t seed = 2;
+    size_t count = 0;
+    for (int step = 0; step < STEPS / 4; step++) {
+        size_t item = random_below(&seed, ITEMS);
+        if (is_in_tree[item]) {
+            jg_tree_remove(&root, &nodes[item]);
+        } else {
+            nodes[item].key = random_below(&seed, 100);
+            jg_tree_insert(&root, &nodes[item]);
+        }
+        is_in_tree[item] = !is_in_tree[item];
+        count += is_in_tree[item] ? 1 : -1;
+        check_neighbours(root, random_below(&seed, 101));
+    }
+    for (struct jg_node *node = jg_tree_ceiling(root, 0); node; node = jg_tree_next(root, node))
+        count--;
+    assert_int_equal(count, 0);
+}
+
+TEST(sorting_keeps_the_order_of_equal_keys)
+{
+    static char places[ITEMS];
+    JG_VECTOR(struct jg_keyed) items = {0};
+    uint64_t seed = 3;
+    for (size_t i = 0; i < ITEMS; i++)
+        JG_PUSH(&items, (struct jg_keyed){random_below(&seed, 20), &places[i]});
+    JG_SORT(&items, jg_compare_keys);
+    for (const struct jg_keyed *item = items.items + 1; item != items.items + ITEMS; item++)
+        assert_true(item[-1].key < item->key ||
+                    (item[-1].key == item->key && item[-1].item < item->item));
+    JG_VECTOR_FREE(&items);
+}
+
+TEST(equal_names_are_one_pointer)
+{
+    struct jg_names names = {0};
+    char text[16];
+    const char *first = jg_name(&names, "name 7");
+    for (int i = 0; i < STEPS; i++) {
+        snprintf(text, sizeof text, "name %d", i);
+        assert_string_equal(jg_name(&names, text), text);
+        assert_int_equal(jg_name(&names, text) == first, i == 7);
+    }
+    assert_null(jg_name(&names, NULL));
+    jg_names_free(&names);
+}
+
+TEST(a_reused_arena_gives_zeroed_memory)
+{
+    struct jg_arena arena = {0};
+    for (size_t size = 1; size < 1 << 20; size *= 3) {
+        char *bytes = jg_arena_take(&arena, size);
+        assert_true(!bytes[0] && !bytes[size - 1] && (uintptr_t)bytes % 8 == 0);
+        memset(bytes, 1, size);
+        if (size % 4 == 1)
+            jg_arena_reuse(&arena);
+    }
+    jg_arena_free(&arena);
+}
+
+TEST(a_sink_writes_numbers_and_printable_text)
+{
+    struct jg_sink sink = {0};
+    jg_put_decimal(&sink, UINT64_MAX);
+    jg_put_hex(&sink, 0xbeef, 6);
+    jg_put_printable(&sink, " a\n\x7f\xc3\xa9");
+    assert_string_equal(jg_sink_text(&sink), "1844674407370955161500beef a\\x0a\\x7f\xc3\xa9");
+    jg_sink_close(&sink);
+}
+
+TEST(a_cursor_fails_for_good_at_the_end)
+{
+    struct jg_cursor cursor = jg_cursor_over("\x01\x02x\0yz", 6);
+    assert_int_equal(jg_cursor_integer(&cursor, 2), 0x201);
+    assert_string_equal(jg_cursor_text(&cursor), "x");
+    assert_string_equal(jg_cursor_text(&cursor), "");
+    assert_int_equal(jg_cursor_integer(&cursor, 1), 0);
+    assert_true(cursor.failed);
+}
+
+TEST(patterns_match_whole_names)
+{
+    assert_true(jg_text_matches("a*b?d*", "axbxbcd"));
+    assert_true(jg_text_matches("*", ""));
+    assert_false(jg_text_matches("a*b", "abc"));
+    assert_false(jg_text_matches("?", ""));
+}
+
+TEST(options_take_only_whole_values)
+{
+    const struct jg_option table[] = {{"--count", "<n>", "", jg_option_parse_number, 0}, {0}};
+    const char *problem = NULL;
+    uint64_t count = 0;
+    assert_false(jg_option_apply(table, &count, "--counter=1", &problem));
+    assert_true(jg_option_apply(table, &count, "--count=12", &problem));
+    assert_true(!problem && count == 12);
+    assert_true(jg_option_apply(table, &count, "--count=18446744073709551616", &problem));
+    assert_non_null(problem);
+    assert_int_equal(jg_option_choice("no|yes", "yes"), 1);
+    assert_int_equal(jg_option_choice("no|yes", "no|yes"), -1);
+    assert_int_equal(jg_option_choice("no|yes", ""), -1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_table_equals_an_array_of_flags),
+        cmocka_unit_test(the_tree_equals_a_linear_search),
+        cmocka_unit_test(sorting_keeps_the_order_of_equal_keys),
+        cmocka_unit_test(equal_names_are_one_pointer),
+        cmocka_unit_test(a_reused_arena_gives_zeroed_memory),
+        cmocka_unit_test(a_sink_writes_numbers_and_printable_text),
+        cmocka_unit_test(a_cursor_fails_for_good_at_the_end),
+        cmocka_unit_test(patterns_match_whole_names),
+        cmocka_unit_test(options_take_only_whole_values),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

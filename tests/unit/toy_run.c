@@ -1,0 +1,152 @@
+#include "toy_run.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "output/callgrind.h"
+#include "output/code_image.h"
+#include "profile/ledgers.h"
+#include "profile/threads.h"
+#include "profile/transfers.h"
+
+struct toy toy;
+
+static void describe(uint64_t address, struct jg_mapping *mapping)
+{
+    (void)address;
+    *mapping = (struct jg_mapping){.start = TOY_START, .end = TOY_START + TOY_SIZE};
+}
+
+static const uint8_t *peek(uint64_t address, uint64_t size)
+{
+    bool is_inside = address >= TOY_START && address + size <= TOY_START + TOY_SIZE;
+    return is_inside ? &toy.memory[address - TOY_START] : NULL;
+}
+
+static bool is_stub(uint64_t address)
+{
+    (void)address;
+    return false;
+}
+
+static uint64_t monotonic_time(void)
+{
+    return toy.time += 1000;
+}
+
+void toy_start(bool merges_versions)
+{
+    static const struct jg_client client = {describe, peek, is_stub, monotonic_time, NULL};
+    memset(&toy, 0, sizeof toy);
+    toy.stack_pointer = 1 << 20;
+    jg_profile_init(&toy.profile,
+                    &(struct jg_profile_settings){JG_BIT(JG_IR), .collects_at_start = true},
+                    &client);
+    toy.profile.map.merges_versions = merges_versions;
+    toy.listener = jg_code_map_listener(&toy.profile.map);
+    jg_thread_run(&toy.profile, jg_thread_start(&toy.profile, 1));
+}
+
+void toy_load(enum jg_channel channel, uint64_t address, uint64_t size, const char *name,
+              uint64_t time)
+{
+    struct jg_code_load load = {channel, address, size, name, .time = time};
+    toy.listener.load(toy.listener.context, &load);
+}
+
+static struct jg_block *translate(uint64_t address, unsigned count, enum jg_exit exit)
+{
+    struct jg_shape shape;
+    struct jg_instruction instructions[UINT8_MAX];
+    memset(&shape, 0, sizeof shape);
+    memset(instructions, 0, sizeof instructions);
+    shape.address = address;
+    shape.size = shape.instruction_count = count;
+    shape.exit = exit;
+    for (unsigned i = 0; i < count; i++) {
+        instructions[i].offset = i;
+        instructions[i].size = 1;
+    }
+    return jg_intern_block(&toy.profile, &shape, NULL, instructions);
+}
+
+void toy_run(uint64_t address, unsigned count, enum jg_exit exit, uint64_t target)
+{
+    struct jg_profile *profile = &toy.profile;
+    struct jg_block *block = translate(address, count, exit);
+    struct jg_ledger *ledger = jg_ledger_for(profile, block);
+    ledger->counts[0]++;
+    jg_tally_add(profile, 0, block->packed);
+    if (exit == JG_EXIT_INDIRECT_CALL) {
+        jg_call(profile, ledger, target, toy.stack_pointer, address + count, JG_TALLY_WORDS);
+        toy.stack_pointer -= 8;
+    } else if (exit == JG_EXIT_RETURN) {
+        toy.stack_pointer += 8;
+        if (!jg_usual_return(profile, target, toy.stack_pointer, JG_TALLY_WORDS))
+            jg_unusual_return(profile, ledger, target, toy.stack_pointer);
+    } else if (exit == JG_EXIT_INDIRECT_JUMP && target - ledger->home_start >= ledger->home_size) {
+        jg_indirect_jump(profile, ledger, target, toy.stack_pointer);
+    }
+}
+
+const char *toy_body(void)
+{
+    static const uint32_t weights[JG_EVENT_COUNT];
+    static char body[1 << 14];
+    const struct jg_part part = {.creator = "",
+                                 .command = "",
+                                 .trigger = "",
+                                 .description = "",
+                                 .row_options.has_lines = true,
+                                 .centicycles = weights};
+    struct jg_report report;
+    struct jg_name_ids ids = {0};
+    struct jg_sink sink = {0};
+    jg_prepare_reports(&toy.profile);
+    jg_report_build(&report, &toy.profile, 0);
+    jg_write_callgrind(&report, &part, &ids, &sink);
+    snprintf(body, sizeof body, "%s", strstr(jg_sink_text(&sink), "fl="));
+    jg_write_code_image(&report, 62, &sink);
+    jg_sink_close(&sink);
+    jg_name_ids_free(&ids);
+    jg_report_free(&report);
+    return body;
+}
+
+static const struct jg_report_function *find(const struct jg_report *report, const char *name)
+{
+    const struct jg_report_function *found = NULL;
+    struct jg_sink text = {0};
+    JG_EACH (function, &report->functions) {
+        text.buffer.count = 0;
+        jg_put_function_name(&text, (*function)->region);
+        found = strcmp(jg_sink_text(&text), name) ? found : *function;
+    }
+    jg_sink_close(&text);
+    return found;
+}
+
+uint64_t toy_self(const struct jg_report *report, const char *name)
+{
+    const struct jg_report_function *function = find(report, name);
+    uint64_t sum = 0;
+    for (const struct jg_run *run = function ? function->runs : NULL; run; run = run->next)
+        sum += run->count * jg_ledger_runs(run->ledger);
+    return sum;
+}
+
+uint64_t toy_inclusive(const struct jg_report *report, const char *name)
+{
+    const struct jg_report_function *function = find(report, name);
+    return function ? function->inclusive_instructions : 0;
+}
+
+uint64_t toy_calls(const struct jg_report *report, const char *name)
+{
+    const struct jg_report_function *callee = find(report, name);
+    uint64_t sum = 0;
+    JG_EACH (caller, &report->functions)
+        for (const struct jg_report_edge *edge = (*caller)->edges; edge; edge = edge->next)
+            sum += edge->callee == callee ? edge->edge->count : 0;
+    return sum;
+}
