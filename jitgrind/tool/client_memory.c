@@ -11,10 +11,24 @@
 
 /* Valgrind counts a page past the end of a mapped file as valid, but touching it raises SIGBUS.
  * The kernel can tell: it copies a new signal mask in before it rejects the invalid operation. */
-static bool is_backed(Addr address)
+static bool is_backed(const NSegment *segment, Addr address)
 {
-    Addr page = address - address % JG_MEMORY_PAGE;
-    return JG_SYSTEM_CALL(__NR_rt_sigprocmask, ~0UL, page, 0, sizeof(vki_sigset_t)) != -VKI_EFAULT;
+    /* Names are often constants in one page of the program, which is then asked about once. */
+    static struct file_page {
+        ULong device;
+        ULong inode;
+        ULong offset;
+    } last_backed;
+    Addr start = address - address % JG_MEMORY_PAGE;
+    struct file_page page = {segment->dev, segment->ino,
+                             segment->offset + (start - segment->start)};
+    if (page.inode && page.inode == last_backed.inode && page.device == last_backed.device &&
+        page.offset == last_backed.offset)
+        return true;
+    if (JG_SYSTEM_CALL(__NR_rt_sigprocmask, ~0UL, start, 0, sizeof(vki_sigset_t)) == -VKI_EFAULT)
+        return false;
+    last_backed = page;
+    return true;
 }
 
 static bool is_accessible(Addr address, SizeT size, UInt protection)
@@ -23,7 +37,7 @@ static bool is_accessible(Addr address, SizeT size, UInt protection)
         return false;
     for (Addr last = address + size - 1;;) {
         const NSegment *segment = VG_(am_find_nsegment)(address);
-        if (segment->kind == SkFileC && !is_backed(JG_MIN(last, segment->end)))
+        if (segment->kind == SkFileC && !is_backed(segment, JG_MIN(last, segment->end)))
             return false;
         if (last <= segment->end)
             return true;
