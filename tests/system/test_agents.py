@@ -14,6 +14,7 @@ with_llvm = pytest.mark.skipif(
 )
 COLLATZ = TESTS.parent / "examples/llvm/collatz.ll"
 COLLATZ_STEPS = 849637
+FROM_FIRST_JIT_CODE = ["-q", "--start-at-jit=yes"]
 
 
 def costs_by_name(profile):
@@ -57,7 +58,7 @@ def test_vtune_collector_names_the_code_of_php(tmp_path):
         "echo sum();"
     )
     flags = ["-dopcache.jit_debug=0x80", "-dopcache.file_update_protection=0"]
-    result = profile_command(tmp_path, "-q", "php", *flags, "sum.php")
+    result = profile_command(tmp_path, *FROM_FIRST_JIT_CODE, "php", *flags, "sum.php")
     assert result.stdout == "4999950000"
     jit = result.profile.jit_functions()
     assert "$sum$" in max(jit, key=jit.get)
@@ -106,7 +107,9 @@ def test_lua_module_does_nothing_outside_the_tool():
 @pytest.mark.parametrize("kind", ["orc", "mcjit"])
 def test_llvm_listener_names_the_code_of_the_example(kind, tmp_path):
     run(["flock", BUILD, "make", "-C", BUILD, "examples/llvm/embed"])
-    result = profile_command(tmp_path, "-q", BUILD / "examples/llvm/embed", kind, COLLATZ)
+    result = profile_command(
+        tmp_path, *FROM_FIRST_JIT_CODE, BUILD / "examples/llvm/embed", kind, COLLATZ
+    )
     assert result.stdout == f"{COLLATZ_STEPS}\n"
     assert sum(result.profile.callers("steps").values()) == 9999
     assert result.profile.named_share() == 1
@@ -115,7 +118,9 @@ def test_llvm_listener_names_the_code_of_the_example(kind, tmp_path):
 @with_llvm
 def test_ir_lines_give_each_instruction_its_line(tmp_path):
     source = shutil.copy(COLLATZ, tmp_path / "my module.ll")
-    result = profile_command(tmp_path, "-q", "--ir-lines", "lli-14", "-O0", source.name)
+    result = profile_command(
+        tmp_path, *FROM_FIRST_JIT_CODE, "--ir-lines", "lli-14", "-O0", source.name
+    )
     assert result.stdout == f"{COLLATZ_STEPS}\n"
     assert source.read_text() == COLLATZ.read_text()
     assert {file for name, file, _ in result.profile.line_cost if name == "steps"} == {str(source)}
