@@ -152,7 +152,7 @@ ALL_CASES = [
     Case(
         "julia",
         [f"{CACHE}/julia/bin/julia", "--startup-file=no", "w.jl"],
-        line=("w.jl", "inl_rot(x::UInt32)"),
+        line=("w.jl", "function hot_mix"),  # the arithmetic is inlined from Julia's int.jl
         inlined="inl_rot",
         caller="driver",
     ),
