@@ -61,7 +61,8 @@ annotate_jg_annotate_SOURCES = $(annotate_reader_sources) $(annotate_dwarf_sourc
 	%D%/export/pprof.c \
 	%D%/export/stacks.c %D%/export/stacks.h
 
-ANNOTATE_INCLUDES = -D_GNU_SOURCE -I$(srcdir)/%D% -I$(srcdir)/jitgrind/core $(ANNOTATE_CFLAGS)
+# -iquote comes before any -I, as the core has folders of the same names.
+ANNOTATE_INCLUDES = -D_GNU_SOURCE -iquote $(srcdir)/%D% -I$(srcdir)/jitgrind/core $(ANNOTATE_CFLAGS)
 annotate_jg_annotate_CPPFLAGS = $(ANNOTATE_INCLUDES) -I$(srcdir)/jitgrind $(CORE_INCLUDES) \
 	$(SYMBOLIZE_CFLAGS)
 annotate_jg_annotate_LDADD = $(ANNOTATE_LIBS) $(SYMBOLIZE_LIBS)

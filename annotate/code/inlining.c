@@ -25,15 +25,14 @@ static const struct name *name_of(struct profile *profile, const char *text)
 static void keep_calls(struct profile *profile, struct native_inlining *native,
                        const struct source_map *map)
 {
-    if (!map->calls.count)
-        return;
+
     struct inlining *all = arena_allocate(&profile->arena, map->calls.count * sizeof *all);
     for (size_t index = 0; index < map->calls.count; index++) {
         const struct jg_inline_site *site = &map->calls.items[index].site;
         const struct inlining *outer = site->parent ? &all[site->parent - 1] : NULL;
-        all[index] =
-            (struct inlining){name_of(profile, site->function), name_of(profile, site->call_file),
-                              site->call_line, outer, outer ? outer->depth + 1 : 1};
+        all[index] = (struct inlining){name_of(profile, site->function),
+                                       name_of(profile, site->call_file), site->call_line, outer,
+                                       site->parent ? all[site->parent - 1].depth + 1 : 1};
     }
     native->ranges =
         arena_allocate(&profile->arena, map->call_spans.count * sizeof *native->ranges);

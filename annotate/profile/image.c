@@ -94,9 +94,9 @@ static void read_site(struct facts *facts, struct json_object *site, struct inli
         file_index < length(facts, files) ? name(facts, item(facts, files, file_index)) : NULL;
     uint64_t parent = bounded(facts, item(facts, site, 4), index);
     const struct inlining *outer = parent ? &all[parent - 1] : NULL;
-    all[index] =
-        (struct inlining){function ? function : unknown, file ? file : unknown,
-                          number(facts, item(facts, site, 2)), outer, outer ? outer->depth + 1 : 1};
+    all[index] = (struct inlining){function ? function : unknown, file ? file : unknown,
+                                   number(facts, item(facts, site, 2)), outer,
+                                   parent ? all[parent - 1].depth + 1 : 1};
     expect(facts, all[index].depth <= MAX_INLINE_DEPTH);
 }
 

@@ -55,7 +55,7 @@ struct origin {
 static bool follow_origin(struct job *job, struct table *table, struct origin *origin,
                           struct line_key line, const struct inlining *inlining)
 {
-    if (origin->line.file == line.file && origin->line.number == line.number &&
+    if (origin->line.file && origin->line.file == line.file && origin->line.number == line.number &&
         origin->inlining == inlining)
         return false;
     const struct source *source = source_of(job, line.file);
