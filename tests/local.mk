@@ -13,7 +13,7 @@ include tests/unit/formats.mk
 include tests/fuzz/local.mk
 
 check_PROGRAMS += $(unit_tests)
-EXTRA_DIST += tests/clients tests/system
+EXTRA_DIST += tests/clients tests/formats tests/system
 
 # The system tests use the product as a user does: installed, here under build/stage.
 STAGE = $(abs_builddir)/stage

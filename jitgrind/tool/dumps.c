@@ -126,9 +126,12 @@ bool jg_dump(const char *trigger, const char *detail)
     return is_written;
 }
 
-void jg_dump_for_rule(enum jg_action action, const struct jg_function *function)
+void jg_act_on_rule(enum jg_action action, const struct jg_function *function)
 {
-    jg_dump(action == JG_DUMP_BEFORE ? "--dump-before=" : "--dump-after=", function->name);
+    if (action == JG_ZERO_BEFORE)
+        jg_zero();
+    else
+        jg_dump(action == JG_DUMP_BEFORE ? "--dump-before=" : "--dump-after=", function->name);
 }
 
 /* Writes the counts without zeroing them. */

@@ -12,7 +12,9 @@ void jg_dumps_start(void);
 /* Writes the next part and zeroes the counts. `detail` may be NULL. After an error the counts stay
  * for the next part. */
 bool jg_dump(const char *trigger, const char *detail);
-void jg_dump_for_rule(enum jg_action action, const struct jg_function *function);
+
+/* The profile's `act`. */
+void jg_act_on_rule(enum jg_action action, const struct jg_function *function);
 
 /* Does what is due by the clock or by the count of blocks. */
 void jg_dumps_tick(void);

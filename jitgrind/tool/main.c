@@ -55,7 +55,7 @@ static void start_profile(void)
         .separate_callers = (uint32_t)jg_options.separate_callers,
         .rules = jg_options.rules.list.items,
         .rule_count = jg_options.rules.list.count,
-        .dump = jg_dump_for_rule,
+        .act = jg_act_on_rule,
     };
     jg_profile_init(&jg_run.profile, &settings, &jg_valgrind_client);
     jg_run.profile.map.merges_versions = jg_options.merge_versions;

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import BUILD, PREFIX, TESTS, TOOL_FOLDER, VALGRIND, run
+from harness import BUILD, PREFIX, TESTS, TOOL_FOLDER, VALGRIND, run, tool_command
 
 SOURCE = TESTS.parent
 
@@ -20,6 +20,16 @@ def commands_in(page):
 PAGES = [
     page for page in sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]) if commands_in(page)
 ]
+
+
+def test_the_manual_and_the_help_have_the_same_options():
+    usage = run(tool_command("--help")).stdout.partition("user options for jitgrind")[2]
+    options = set(re.findall(r"^    (--[\w-]+)=", usage, re.M))
+    pages = [
+        (SOURCE / "docs" / f"{name}.md").read_text() for name in ("options", "models", "channels")
+    ]
+    assert options - set(re.findall(r"--[\w-]+", "".join(pages))) == set()
+    assert set(re.findall(r"^\| `(--[\w-]+)", pages[0] + pages[1], re.M)) - options == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

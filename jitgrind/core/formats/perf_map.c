@@ -77,8 +77,28 @@ static bool was_listed_earlier(const struct jg_perf_map *map, uint64_t hash)
     return low < map->earlier.count && map->earlier.items[low] == hash;
 }
 
-static void announce(struct jg_perf_map *map, const struct jg_code_load *load)
+/* YJIT lists each basic block under its method's name, and lets a block overwrite the jump that
+ * ended the block before it. So the blocks are joined, and the overlap stays with the earlier. */
+static void join_yjit_block(struct jg_perf_map *map, struct jg_code_load *load)
 {
+    uint64_t end = load->address + load->size;
+    if (load->address >= map->block_start && load->address < map->block_end) {
+        load->address = JG_MIN(map->block_end, end);
+        load->size = end - load->address;
+        map->block_end = JG_MAX(map->block_end, end);
+    } else {
+        map->block_start = load->address;
+        map->block_end = end;
+    }
+    load->key = jg_hash_bytes(0, load->name, jg_text_length(load->name)) | 1;
+}
+
+static void announce(struct jg_perf_map *map, struct jg_code_load *load)
+{
+    if (jg_text_after(load->name, "[JIT] ") && !map->announced_length)
+        join_yjit_block(map, load);
+    if (!load->size)
+        return;
     const struct jg_code_listener *listener = map->listener;
     uint64_t hash = jg_hash_bytes(jg_hash_word(load->address) + load->size, load->name,
                                   jg_text_length(load->name));

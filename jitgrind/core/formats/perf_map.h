@@ -13,6 +13,7 @@ struct jg_perf_map {
     struct jg_sink line;     /* the line that has not ended yet */
     size_t announced_length; /* not 0: so much of that line has been announced by a flush */
     uint64_t lines_ended;
+    uint64_t block_start, block_end; /* the latest run of overlapping YJIT blocks */
     bool has_warned;
     JG_VECTOR(uint64_t) entries; /* a hash of each entry since the last restart */
     JG_VECTOR(uint64_t) earlier; /* the same from before it, sorted */

@@ -55,9 +55,9 @@ void jg_push(struct jg_profile *profile, struct jg_edge *edge, uint64_t stack_po
     struct jg_function *callee = edge->callee;
     unsigned actions = callee->is_active ? 0 : callee->actions;
     if (actions & JG_DUMP_BEFORE)
-        profile->settings.dump(JG_DUMP_BEFORE, callee);
+        profile->settings.act(JG_DUMP_BEFORE, callee);
     if (actions & JG_ZERO_BEFORE)
-        jg_profile_zero(profile);
+        profile->settings.act(JG_ZERO_BEFORE, callee);
     toggle(profile, actions);
     if (actions & (JG_TOGGLE_COLLECT | JG_DUMP_AFTER))
         flags |= JG_FRAME_ACTS;
@@ -90,7 +90,7 @@ void jg_pop_to(struct jg_profile *profile, const struct jg_frame *frame)
         if (!(flags & JG_FRAME_ACTS))
             continue;
         if (function->actions & JG_DUMP_AFTER)
-            profile->settings.dump(JG_DUMP_AFTER, function);
+            profile->settings.act(JG_DUMP_AFTER, function);
         toggle(profile, function->actions);
     }
 }

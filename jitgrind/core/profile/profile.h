@@ -33,8 +33,8 @@ struct jg_profile_settings {
     uint32_t separate_callers;
     const struct jg_function_rule *rules;
     size_t rule_count;
-    /* Does a dump that a rule asks for. */
-    void (*dump)(enum jg_action action, const struct jg_function *function);
+    /* Does the dump or the zeroing that a rule asks for. */
+    void (*act)(enum jg_action action, const struct jg_function *function);
 };
 
 struct jg_profile {

@@ -1,0 +1,26 @@
+"""The files of every format version open, whole. Never regenerate those in tests/formats."""
+
+import re
+
+from harness import PREFIX, TESTS, run, run_tool
+
+
+def annotate(version, *options):
+    profile = TESTS / "formats" / str(version) / "profile"
+    result = run([PREFIX / "bin" / "jg_annotate", "--show=Ir", *options, profile])
+    assert result.stderr == ""
+    return result.stdout
+
+
+def test_the_version_that_the_tool_writes_is_kept(tmp_path):
+    text = run_tool(tmp_path, "true").profile.text
+    assert (TESTS / "formats" / re.search(r"jitgrind-format: (\d+)", text)[1] / "profile").exists()
+
+
+def test_version_1():
+    assert re.search(r"156 +JIT +day_of_year \[optimized\]", annotate(1, "--brief"))
+    assert re.search(r"16,403 +326,856 .* day_of_year \[baseline\]", annotate(1, "--versions"))
+    code = annotate(1, "--machine-code", "-f", "is_leap*")
+    assert "(in divides, inlined at calendar.mini:7)" in code
+    assert re.search(r"calendar.mini:6 +je 0x4bcc077 +; taken 100.0%", code)
+    assert re.search(r"is_\w+ \[optimized\]", annotate(1, "--misses"))
