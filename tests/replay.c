@@ -101,6 +101,7 @@ static const char *play_branch(struct replay *replay, enum jg_branch_kind kind, 
     if (kind == JG_BRANCH_RETURN)
         target = match_return(replay, target);
     replay->counts[JG_BC] += kind == JG_BRANCH_CONDITIONAL;
+    replay->counts[JG_RETURNS] += kind == JG_BRANCH_RETURN;
     replay->counts[JG_BI] += kind == JG_BRANCH_INDIRECT_JUMP || kind == JG_BRANCH_INDIRECT_CALL;
     if (machine->branch[kind])
         count(replay, machine->branch[kind](machine, address, next, target, taken));

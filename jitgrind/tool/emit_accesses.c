@@ -10,19 +10,15 @@ struct span {
     int64_t last;
 };
 
-enum {
-    MAX_TESTS = 2 * JG_MAX_FILTERS
-};
-
 /* The jumps that failing tests take. */
 struct failures {
-    uint8_t *jumps[MAX_TESTS];
+    uint8_t *jumps[2];
     unsigned count;
 };
 
-static const struct jg_filter *filters_of(unsigned kind)
+static const struct jg_filter *filter_of(unsigned kind)
 {
-    return jg_run.machine->filters[kind];
+    return &jg_run.machine->filters[kind];
 }
 
 static struct span span_of(const struct jg_access *access)
@@ -41,8 +37,7 @@ static void test_constant(const struct jg_emitter *emitter, struct jg_assembler 
 {
     uint64_t number = address >> filter->shift;
     uint64_t line = number << filter->shift;
-    struct jg_operand slot =
-        jg_operand_at(emitter, &filter->slots[(number & filter->mask) << filter->stride_shift]);
+    struct jg_operand slot = jg_operand_at(emitter, &filter->slots[number & filter->mask]);
     if (line <= INT32_MAX) {
         jg_x64_constant(code, X64_COMPARE_CONSTANT, slot, (int64_t)line);
         return;
@@ -56,7 +51,7 @@ static void test_constant(const struct jg_emitter *emitter, struct jg_assembler 
 static void test_variable(const struct jg_emitter *emitter, struct jg_assembler *code,
                           const struct jg_filter *filter, int64_t set_offset, int64_t line_offset)
 {
-    int slot_shift = 3 + filter->stride_shift;
+    const int slot_shift = 3;
     jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, set_offset));
     jg_x64_shift(code, RCX, filter->shift - slot_shift);
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RCX),
@@ -72,24 +67,21 @@ static void test_span(const struct jg_emitter *emitter, struct jg_assembler *cod
                       const struct span *span, bool likely_straddles, struct failures *failures)
 {
     uint64_t base = emitter->block->shape.address;
-    const struct jg_filter *filters = filters_of(span->kind);
-    for (const struct jg_filter *filter = filters;
-         filter != filters + JG_MAX_FILTERS && filter->slots; filter++) {
-        if (span->slot == JG_SLOT_NONE) {
-            if (((base + span->first) ^ (base + span->last)) >> filter->shift) {
-                test_constant(emitter, code, filter, base + span->first);
-                fail_if_different(code, failures);
-            }
-            test_constant(emitter, code, filter, base + span->last);
-        } else if ((likely_straddles && filter == filters) || !filter->mask) {
-            test_variable(emitter, code, filter, span->first, span->first);
+    const struct jg_filter *filter = filter_of(span->kind);
+    if (span->slot == JG_SLOT_NONE) {
+        if (((base + span->first) ^ (base + span->last)) >> filter->shift) {
+            test_constant(emitter, code, filter, base + span->first);
             fail_if_different(code, failures);
-            test_variable(emitter, code, filter, span->last, span->last);
-        } else {
-            test_variable(emitter, code, filter, span->first, span->last);
         }
+        test_constant(emitter, code, filter, base + span->last);
+    } else if (likely_straddles || !filter->mask) {
+        test_variable(emitter, code, filter, span->first, span->first);
         fail_if_different(code, failures);
+        test_variable(emitter, code, filter, span->last, span->last);
+    } else {
+        test_variable(emitter, code, filter, span->first, span->last);
     }
+    fail_if_different(code, failures);
 }
 
 static void land(struct jg_assembler *code, const struct failures *failures)
@@ -137,14 +129,6 @@ static void simulate_if_needed(struct jg_emitter *emitter, const struct jg_acces
     jg_x64_land(code, passed);
 }
 
-static bool have_same_filters(unsigned kind, unsigned other)
-{
-    for (int i = 0; i < JG_MAX_FILTERS; i++)
-        if (filters_of(kind)[i].slots != filters_of(other)[i].slots)
-            return false;
-    return true;
-}
-
 /* Widens the span over the accesses that follow, while its two ends stand for them all. */
 static unsigned gather(const struct jg_access *accesses, unsigned left, struct span *span)
 {
@@ -155,7 +139,7 @@ static unsigned gather(const struct jg_access *accesses, unsigned left, struct s
         next.first = JG_MIN(next.first, span->first);
         next.last = JG_MAX(next.last, span->last);
         if (next.slot != span->slot || next.last - next.first > line_size ||
-            !have_same_filters(next.kind, span->kind))
+            filter_of(next.kind)->slots != filter_of(span->kind)->slots)
             break;
         *span = next;
     }
@@ -168,7 +152,7 @@ static unsigned emit_group(struct jg_emitter *emitter, const struct jg_access *a
 {
     struct span span = span_of(accesses);
     load_slot(&emitter->hot, span.slot);
-    if (!filters_of(span.kind)->slots) {
+    if (!filter_of(span.kind)->slots) {
         simulate(emitter, &emitter->hot, accesses);
         return 1;
     }

@@ -128,24 +128,43 @@ static void follow_guarded_load(struct translation *translation, const IRLoadG *
     add_access(translation, JG_ACCESS_READ, load->addr, sizeofIRType(loaded), load->guard);
 }
 
+/* VEX sets the program counter before a branch, which then sets it again on both ways. */
+static void drop_last_counter_update(const struct translation *translation)
+{
+    IRSB *out = translation->builder.out;
+    for (Int i = out->stmts_used; i--;) {
+        const IRStmt *statement = out->stmts[i];
+        if (statement->tag == Ist_Put && statement->Ist.Put.offset == out->offsIP) {
+            out->stmts[i] = IRStmt_NoOp();
+            return;
+        }
+        bool is_pure = statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag != Iex_Load;
+        if (!is_pure && statement->tag != Ist_IMark)
+            return;
+    }
+}
+
 /* VEX may turn a branch around, so that the side exit is the way to the next instruction. */
-static void follow_side_exit(struct translation *translation, const IRStmt *exit)
+static void follow_branch(struct translation *translation, IRStmt *exit)
 {
     struct jg_block_builder *builder = open_block(translation);
-    if (exit->Ist.Exit.jk != Ijk_Boring) {
-        jg_mark_running_block(builder);
-        return;
-    }
     const IRExpr *next = translation->in->next;
     Addr target = jg_constant_value(exit->Ist.Exit.dst);
+    bool is_inverted = target == translation->address + translation->size;
+    if (is_inverted && next->tag == Iex_Const)
+        target = jg_constant_value(next->Iex.Const.con);
+    if (exit == translation->in->stmts[translation->in->stmts_used - 1])
+        drop_last_counter_update(translation);
     IRExpr *taken =
         jg_assign(builder->out, JG_WORD_TYPE, IRExpr_Unop(JG_WORD_OP(1Uto), exit->Ist.Exit.guard));
-    if (target == translation->address + translation->size) {
-        target = next->tag == Iex_Const ? jg_constant_value(next->Iex.Const.con) : target;
+    if (is_inverted)
         taken = jg_assign(builder->out, JG_WORD_TYPE,
                           IRExpr_Binop(JG_WORD_OP(Xor), taken, mkIRExpr_HWord(1)));
-    }
     jg_end_block(builder, JG_EXIT_BRANCH, target, taken);
+    /* With the exit testing the recorder's argument, the condition is worked out only once. */
+    IROp leaves = is_inverted ? JG_WORD_OP(CmpEQ) : JG_WORD_OP(CmpNE);
+    exit->Ist.Exit.guard =
+        jg_assign(builder->out, Ity_I1, IRExpr_Binop(leaves, taken, mkIRExpr_HWord(0)));
 }
 
 static void follow(struct translation *translation, IRStmt *statement)
@@ -183,7 +202,10 @@ static void follow(struct translation *translation, IRStmt *statement)
         follow_exclusive(translation, statement);
         break;
     case Ist_Exit:
-        follow_side_exit(translation, statement);
+        if (statement->Ist.Exit.jk == Ijk_Boring)
+            follow_branch(translation, statement);
+        else
+            jg_mark_running_block(open_block(translation));
         break;
     default:
         break;
@@ -246,6 +268,8 @@ static void copy_statements(IRSB *out, const IRSB *in, Int first)
     translation.builder.origins = origins.items;
     translation.builder.is_open = false;
     for (Int i = first; i < in->stmts_used; i++) {
+        if (in->stmts[i]->tag == Ist_NoOp)
+            continue;
         if (jg_run.is_instrumenting)
             follow(&translation, in->stmts[i]);
         addStmtToIRSB(out, in->stmts[i]);

@@ -19,22 +19,14 @@ static const UWord *slots_of(const UChar *guest)
 static inline bool passes(const struct jg_filter *filter, uint64_t address)
 {
     uint64_t number = address >> filter->shift;
-    return filter->slots[(number & filter->mask) << filter->stride_shift] == number
-                                                                                 << filter->shift;
-}
-
-static inline bool can_skip(const struct jg_filter *filters, uint64_t first, uint64_t last)
-{
-    for (int i = 0; i < JG_MAX_FILTERS && filters[i].slots; i++)
-        if (!passes(&filters[i], first) || !passes(&filters[i], last))
-            return false;
-    return filters->slots;
+    return filter->slots[number & filter->mask] == number << filter->shift;
 }
 
 static inline void simulate(struct jg_ledger *ledger, const struct jg_access *access, Addr address)
 {
     struct jg_machine *machine = jg_run.machine;
-    if (can_skip(machine->filters[access->kind], address, address + access->size - 1ULL))
+    const struct jg_filter *filter = &machine->filters[access->kind];
+    if (filter->slots && passes(filter, address) && passes(filter, address + access->size - 1ULL))
         return;
     uint64_t origin = access->kind == JG_ACCESS_FETCH
                           ? (uintptr_t)ledger

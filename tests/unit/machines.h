@@ -45,15 +45,13 @@ static inline struct jg_machine *make_machine(const char *options)
 static inline bool can_skip(const struct jg_machine *machine, enum jg_access_kind kind,
                             uint64_t address, uint32_t size)
 {
-    const struct jg_filter *filters = machine->filters[kind];
-    for (int i = 0; i < 2 * JG_MAX_FILTERS && filters[i / 2].slots; i++) {
-        const struct jg_filter *filter = &filters[i / 2];
-        uint64_t number = (i % 2 ? address + size - 1 : address) >> filter->shift;
-        if (filter->slots[(number & filter->mask) << filter->stride_shift] != number
-                                                                                  << filter->shift)
+    const struct jg_filter *filter = &machine->filters[kind];
+    for (int end = 0; end < 2 && filter->slots; end++) {
+        uint64_t number = (end ? address + size - 1 : address) >> filter->shift;
+        if (filter->slots[number & filter->mask] != number << filter->shift)
             return false;
     }
-    return filters[0].slots;
+    return filter->slots;
 }
 
 #endif

@@ -108,7 +108,7 @@ TEST(every_preset_has_its_name_the_classic_events_and_filters)
         struct jg_machine *machine = make_machine(option);
         assert_int_equal(machine->events & CLASSIC_EVENTS, CLASSIC_EVENTS);
         for (int kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++)
-            assert_non_null(machine->filters[kind][0].slots);
+            assert_non_null(machine->filters[kind].slots);
         jg_machine_destroy(machine);
     }
 }

@@ -250,7 +250,7 @@ TEST(the_btb_misses_a_patched_branch_but_never_one_that_falls_through)
 static bool return_misses(struct jg_machine *machine, uint64_t call)
 {
     jg_event_set events = run(machine, JG_BRANCH_RETURN, 0x9000, call + 5);
-    assert_true(events & JG_BIT(JG_RETURNS));
+    assert_int_equal(events & ~JG_BIT(JG_RETURN_MISSES), 0);
     return events & JG_BIT(JG_RETURN_MISSES);
 }
 

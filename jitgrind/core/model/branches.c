@@ -39,7 +39,7 @@ static jg_event_set run_return(struct jg_machine *machine, uint64_t address JG_U
     struct jg_return_stack *stack = &jg_branches_of(machine)->returns;
     bool is_right = stack->addresses[stack->top] == target;
     stack->top = (stack->top ? stack->top : stack->depth) - 1;
-    return JG_BIT(JG_RETURNS) | (is_right ? 0 : JG_BIT(JG_RETURN_MISSES));
+    return is_right ? 0 : JG_BIT(JG_RETURN_MISSES);
 }
 
 static size_t state_size(const struct jg_active_predictor *predictor)

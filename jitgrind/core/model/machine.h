@@ -27,21 +27,18 @@ enum jg_branch_kind {
     JG_BRANCH_KIND_COUNT
 };
 
-/* Lets the caller skip accesses that would change nothing and cause no event. With
+/* Lets the caller skip accesses that would change nothing and cause no event. Address a passes if
  *
- *     slot(a) = slots[((a >> shift) & mask) << stride_shift]
+ *     slots[(a >> shift) & mask] == a >> shift << shift
  *
- * the filter passes address a if slot(a) == a >> shift << shift. An access may be skipped if its
- * first and last byte pass every filter of its kind. The fields never change; the slots do. */
+ * and an access may be skipped if its first and last byte pass. Only the slots ever change. */
 struct jg_filter {
     const uint64_t *slots;
     uint64_t mask;
     uint8_t shift;
-    uint8_t stride_shift;
 };
 
 enum {
-    JG_MAX_FILTERS = 2,
     JG_CLASSIC_ADDRESS_BITS = 7,
     JG_CLASSIC_HISTORY_BITS = 7,
     JG_CLASSIC_TARGETS = 512,
@@ -73,13 +70,13 @@ typedef jg_event_set jg_branch_function(struct jg_machine *machine, uint64_t add
 
 /* The part that callers read. The models' state follows it in memory. */
 struct jg_machine {
-    /* What a profile of this machine has. The caller counts Ir, Dr, Dw, Bc and Bi itself. */
+    /* What a profile of this machine has. The caller counts Ir, Dr, Dw, Bc, Bi and Br itself. */
     jg_event_set events;
     uint32_t fetch_line_size; /* further fetches from the line just fetched can be left out */
     uint32_t smallest_line_size;
     jg_access_function *access[JG_ACCESS_KIND_COUNT]; /* NULL without cache simulation */
-    /* A kind whose first filter has no slots can never be skipped. */
-    struct jg_filter filters[JG_ACCESS_KIND_COUNT][JG_MAX_FILTERS];
+    /* A kind whose filter has no slots can never be skipped. */
+    struct jg_filter filters[JG_ACCESS_KIND_COUNT];
     jg_branch_function *branch[JG_BRANCH_KIND_COUNT]; /* NULL for a kind that no model watches */
     struct jg_classic_predictor *classic_predictor;   /* NULL unless it is all that branch[] runs */
     uint32_t centicycles[JG_EVENT_COUNT];             /* the weights of JG_CYCLES */

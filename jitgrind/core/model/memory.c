@@ -94,7 +94,7 @@ static void publish(const struct jg_memory *memory, struct jg_machine *machine)
         machine->access[kind] = jg_choose_access_function(memory, kind);
         /* The search for causes must see the order of all lines, not only within a set. */
         if (jg_cache_has_mask(&side->cache) && !side->causes) {
-            machine->filters[kind][0] = (struct jg_filter){
+            machine->filters[kind] = (struct jg_filter){
                 .slots = kind == JG_ACCESS_WRITE ? side->write_slots : side->slots,
                 .mask = side->cache.set_mask,
                 .shift = side->cache.line_shift,

@@ -134,7 +134,7 @@ static uint64_t pack_run(const struct jg_block *block)
     for (unsigned i = 0; i < count; i++)
         packed += jg_instructions(block)[i].reads * jg_tally_place(JG_DR).unit +
                   jg_instructions(block)[i].writes * jg_tally_place(JG_DW).unit;
-    return packed;
+    return packed + (block->shape.exit == JG_EXIT_RETURN) * jg_tally_place(JG_RETURNS).unit;
 }
 
 static struct jg_block *create_block(struct jg_profile *profile, const struct candidate *candidate)

@@ -121,6 +121,8 @@ static void add_exit_costs(const uint8_t *column, const struct jg_ledger *ledger
 {
     enum jg_exit exit = ledger->block->shape.exit;
     bool is_indirect = exit == JG_EXIT_INDIRECT_JUMP || exit == JG_EXIT_INDIRECT_CALL;
+    if (exit == JG_EXIT_RETURN)
+        sum[column[JG_RETURNS]] += jg_ledger_runs(ledger);
     if (!is_indirect && exit != JG_EXIT_BRANCH)
         return;
     sum[column[is_indirect ? JG_BI : JG_BC]] += jg_ledger_runs(ledger);

@@ -23,7 +23,7 @@ struct jg_tally {
 
 /* A run without simulation uses only the first word. */
 static const uint8_t jg_tally_events[JG_TALLY_WORDS][JG_TALLY_LANES] = {
-    {JG_DR, JG_DW, JG_ILMR, JG_IR},
+    {JG_DR, JG_DW, JG_RETURNS, JG_IR},
     {JG_BCM, JG_BI, JG_BIM, JG_BC},
     {JG_I1MR, JG_D1MW, JG_DLMR, JG_D1MR},
 };
