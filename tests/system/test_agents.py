@@ -7,6 +7,7 @@ import shutil
 import pytest
 from command_harness import AGENTS, JITGRIND, lines_of, profile_command, regions_of
 from harness import BUILD, TESTS, run
+from profile_reader import Profile
 
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the client writes x86 code")
 with_llvm = pytest.mark.skipif(
@@ -103,30 +104,31 @@ def test_lua_module_does_nothing_outside_the_tool():
     assert run(command, env={"LUA_PATH": f"{AGENTS}/?.lua"}).stdout == "false\n"
 
 
+def profile_collatz(folder, *command):
+    """Without Profile.check, which would take the module's main and the host's for one function."""
+    result = run([JITGRIND, *FROM_FIRST_JIT_CODE, "--jitgrind-out-file=out", *command], cwd=folder)
+    assert result.stdout == f"{COLLATZ_STEPS}\n"
+    return Profile(folder / "out")
+
+
 @with_llvm
 @pytest.mark.parametrize("kind", ["orc", "mcjit"])
 def test_llvm_listener_names_the_code_of_the_example(kind, tmp_path):
     run(["flock", BUILD, "make", "-C", BUILD, "examples/llvm/embed"])
-    result = profile_command(
-        tmp_path, *FROM_FIRST_JIT_CODE, BUILD / "examples/llvm/embed", kind, COLLATZ
-    )
-    assert result.stdout == f"{COLLATZ_STEPS}\n"
-    assert sum(result.profile.callers("steps").values()) == 9999
-    assert result.profile.named_share() == 1
+    profile = profile_collatz(tmp_path, BUILD / "examples/llvm/embed", kind, COLLATZ)
+    assert sum(profile.callers("steps").values()) == 9999
+    assert profile.named_share() == 1
 
 
 @with_llvm
 def test_ir_lines_give_each_instruction_its_line(tmp_path):
     source = shutil.copy(COLLATZ, tmp_path / "my module.ll")
-    result = profile_command(
-        tmp_path, *FROM_FIRST_JIT_CODE, "--ir-lines", "lli-14", "-O0", source.name
-    )
-    assert result.stdout == f"{COLLATZ_STEPS}\n"
+    profile = profile_collatz(tmp_path, "--ir-lines", "lli-14", "-O0", source.name)
     assert source.read_text() == COLLATZ.read_text()
-    assert {file for name, file, _ in result.profile.line_cost if name == "steps"} == {str(source)}
+    assert {file for name, file, _ in profile.line_cost if name == "steps"} == {str(source)}
 
     text = source.read_text().split("\n")
-    lines = lines_of(result.profile, "^steps$")
+    lines = lines_of(profile, "^steps$")
     cost = {text[line - 1].strip(): ir for (_, line), ir in lines.items() if line}
     # Each line is a few machine instructions, which run once for each even or odd step.
     even_steps, odd_steps = 567621, 282016
