@@ -53,7 +53,7 @@ AS_CASE([$VALGRIND_ARCH], [amd64 | x86 | arm64], [],
 AC_ARG_ENABLE([x86], [AS_HELP_STRING([--disable-x86],
   [on amd64, do not build the tool for 32-bit programs too])])
 has_secondary=no
-AS_IF([test "$VALGRIND_ARCH" = amd64 && test "$enable_x86" = yes], [
+AS_IF([test "$VALGRIND_ARCH" = amd64 && test "$enable_x86" != no], [
   AC_MSG_CHECKING([whether the tool can be built for 32-bit programs too])
   saved_CFLAGS=$CFLAGS
   CFLAGS="$CFLAGS -m32"
