@@ -37,6 +37,7 @@ class Case:
     is_default: bool = False
     refuses_root: bool = False
     has_jit: bool = True
+    least_named: float = 0.995  # of the JIT instructions
     hot: tuple = ("hot_mix", "hot_walk")  # patterns, each for 200,000 instructions or more
     line: tuple = ()  # (file, text): the first hot function has cost on the line with that text
     inlined: str = ""  # pattern for a function that is inlined in the first hot one
@@ -159,7 +160,15 @@ ALL_CASES = [
     Case("ruby-yjit", [f"{CACHE}/ruby/bin/ruby", "w.rb"]),
     Case("ruby-zjit", [f"{CACHE}/ruby/bin/ruby", "--zjit", "w.rb"]),
     Case("mono", ["mono", "w.exe"], prepare=COMPILE_CSHARP, caller="driver"),
-    Case("dotnet", [DOTNET, "w.exe"], prepare=COMPILE_CSHARP, caller="driver"),
+    # .NET's map leaves out the stubs that count calls for tiering.
+    Case("dotnet", [DOTNET, "w.exe"], prepare=COMPILE_CSHARP, caller="driver", least_named=0.97),
+    Case(
+        "dotnet-untiered",
+        [DOTNET, "w.exe"],
+        prepare=COMPILE_CSHARP,
+        environment={"DOTNET_TieredCompilation": "0"},
+        caller="driver",
+    ),
     Case(
         "postgres",
         [f"{POSTGRES}/postgres", "--single", "-D", "data", *POSTGRES_JIT, "postgres"],

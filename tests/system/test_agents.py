@@ -135,7 +135,7 @@ def test_ir_lines_give_each_instruction_its_line(tmp_path):
     assert even_steps + odd_steps == COLLATZ_STEPS
     assert cost["%half = lshr i64 %n, 1"] % even_steps == 0
     assert cost["%next = add i64 %triple, 1"] % odd_steps == 0
-    assert cost["%bit = and i64 %n, 1"] % COLLATZ_STEPS == 0
+    assert cost["%more = add i64 %count, 1"] % COLLATZ_STEPS == 0
     assert cost["ret i64 %count"] % 9999 == 0
 
 

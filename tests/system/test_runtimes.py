@@ -35,7 +35,7 @@ def check_names(case, profile):
             callers = callers_through_native_code(profile, pattern)
             assert any(re.search(case.caller, name) for name in callers), (pattern, callers)
     if case.has_jit:
-        assert profile.named_share() >= 0.995
+        assert profile.named_share() >= case.least_named
 
 
 def check_source(case, profile, folder):
