@@ -103,7 +103,13 @@ def test_native_code_has_callgrinds_counts(client, tmp_path):
 
 def test_the_annotator_disassembles_generated_code(case):
     result = case("threads", options=["--dump-instr=yes"])
-    command = [PREFIX / "bin" / "jg_annotate", "--show=Ir", "--machine-code", "-fshared", result.path]
+    command = [
+        PREFIX / "bin" / "jg_annotate",
+        "--show=Ir",
+        "--machine-code",
+        "-fshared",
+        result.path,
+    ]
     rows = re.findall(r"^ *([\d,]+) .*?\b0x[0-9a-f]+ +(\S+)", run(command).stdout, re.M)
     assert [count for count, _ in rows] == ["4,000", "400,000", "400,000", "4,000", "4,000"]
     for (_, found), expected in zip(rows, MNEMONICS[result.stdout.strip()]):
