@@ -88,7 +88,7 @@ void jg_dumps_start(void)
         VG_(exit)(1);
 }
 
-static const char *next_part_path(void)
+static const char *part_path(uint32_t number)
 {
     const char *path = jg_sink_text(&dumps.path);
     if (jg_is_special_file(path))
@@ -96,8 +96,13 @@ static const char *next_part_path(void)
     dumps.part_path.buffer.count = 0;
     jg_put_text(&dumps.part_path, path);
     jg_put_char(&dumps.part_path, '.');
-    jg_put_decimal(&dumps.part_path, dumps.parts + 1);
+    jg_put_decimal(&dumps.part_path, number);
     return jg_sink_text(&dumps.part_path);
+}
+
+static const char *next_part_path(void)
+{
+    return part_path(dumps.parts + 1);
 }
 
 static bool write_part(const char *path, const char *trigger)
@@ -182,7 +187,7 @@ static void pass_on(struct jg_sink *option)
 }
 
 /* The new program may start in another folder, and must not reuse this one's part numbers. */
-static void pass_on_names(void)
+static void pass_on_names(uint32_t parts)
 {
     struct jg_sink option = {0};
     jg_put_text(&option, "--jitgrind-out-file=");
@@ -196,27 +201,40 @@ static void pass_on_names(void)
     jg_put_text(&option, "--continue-after-exec=");
     jg_put_decimal(&option, jg_options.continuation.first_process);
     jg_put_char(&option, ',');
-    jg_put_decimal(&option, dumps.parts + 1);
+    jg_put_decimal(&option, parts);
     pass_on(&option);
     jg_sink_close(&option);
 }
 
+/* A program that is followed starts a combined file of its own, so this one's moves aside. */
+static void combine_before_exec(void)
+{
+    jg_dump("Exec", NULL);
+    if (!VG_(clo_trace_children))
+        return;
+    dumps.has_exec_part = jg_output_rename(jg_sink_text(&dumps.path), part_path(dumps.parts));
+    dumps.has_failed |= !dumps.has_exec_part;
+    pass_on_names(dumps.parts);
+}
+
 void jg_dumps_before_exec(void)
 {
-    if (jg_options.combine_dumps && !VG_(clo_trace_children)) {
-        jg_dump("Exec", NULL);
+    if (jg_options.combine_dumps) {
+        combine_before_exec();
         return;
     }
     /* The call may yet fail, so the counts stay. */
     dumps.has_exec_part = VG_(clo_trace_children);
     write_snapshot(dumps.has_exec_part ? next_part_path() : jg_sink_text(&dumps.path), "Exec");
     if (dumps.has_exec_part)
-        pass_on_names();
+        pass_on_names(dumps.parts + 1);
 }
 
 void jg_dumps_exec_failed(void)
 {
-    if (dumps.has_exec_part)
+    if (dumps.has_exec_part && jg_options.combine_dumps)
+        dumps.has_failed |= !jg_output_rename(part_path(dumps.parts), jg_sink_text(&dumps.path));
+    else if (dumps.has_exec_part)
         jg_remove_part(next_part_path());
     dumps.has_exec_part = false;
 }

@@ -141,6 +141,12 @@ void jg_output_open(struct jg_output_file *file, const char *path, bool appends)
     }
 }
 
+static UWord rename_file(struct jg_sink *from, struct jg_sink *to)
+{
+    return (UWord)-JG_SYSTEM_CALL(__NR_renameat, (UWord)VKI_AT_FDCWD, (UWord)jg_sink_text(from),
+                                  (UWord)VKI_AT_FDCWD, (UWord)jg_sink_text(to));
+}
+
 static void finish(struct jg_output_file *file, bool keeps)
 {
     if (file->old_size >= 0 && (file->error || !keeps))
@@ -151,13 +157,10 @@ static void finish(struct jg_output_file *file, bool keeps)
         file->error = (UWord)-closed;
     if (!file->temporary.buffer.count)
         return;
-    const char *temporary = jg_sink_text(&file->temporary);
     if (keeps && !file->error)
-        file->error =
-            (UWord)-JG_SYSTEM_CALL(__NR_renameat, (UWord)VKI_AT_FDCWD, (UWord)temporary,
-                                   (UWord)VKI_AT_FDCWD, (UWord)jg_sink_text(&file->target));
+        file->error = rename_file(&file->temporary, &file->target);
     if (!keeps || file->error)
-        VG_(unlink)(temporary);
+        VG_(unlink)(jg_sink_text(&file->temporary));
 }
 
 bool jg_output_close(struct jg_output_file *file, bool keeps)
@@ -170,4 +173,15 @@ bool jg_output_close(struct jg_output_file *file, bool keeps)
     jg_sink_close(&file->target);
     jg_sink_close(&file->temporary);
     return !file->error;
+}
+
+bool jg_output_rename(const char *from, const char *to)
+{
+    if (jg_is_special_file(from))
+        return true;
+    struct jg_output_file file = {.path = to, .descriptor = -1};
+    follow_links(&file.temporary, from);
+    follow_links(&file.target, to);
+    file.error = rename_file(&file.temporary, &file.target);
+    return jg_output_close(&file, true);
 }

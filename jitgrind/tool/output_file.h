@@ -29,4 +29,7 @@ void jg_output_open(struct jg_output_file *file, const char *path, bool appends)
  * things as they were and returns false. */
 bool jg_output_close(struct jg_output_file *file, bool keeps);
 
+/* Gives a finished file another name, or says why not. Links and special files stay. */
+bool jg_output_rename(const char *from, const char *to);
+
 #endif

@@ -53,10 +53,18 @@ def test_following_exec_keeps_every_program(ending, tmp_path):
     assert sum(p.self_cost["work_before"]["Ir"] for p in profiles.values()) == 2 * BEFORE
 
 
+def test_following_exec_keeps_combined_parts(ending, tmp_path):
+    options = ["--trace-children=yes", "--combine-dumps=yes", "--dump-after=work_before"]
+    run_tool(tmp_path, *options, ending, "exec")
+    assert sorted(os.listdir(tmp_path)) == ["profile", "profile.2"]
+    assert Profile(tmp_path / "profile.2").check().ir("work_before") == BEFORE
+
+
+@pytest.mark.parametrize("combines", ["yes", "no"])
 @pytest.mark.parametrize("follows", ["yes", "no"])
-def test_an_exec_that_fails_counts_nothing_twice(client, tmp_path, follows):
-    steps = ["100", "bad-exec", "200"]
-    result = run_tool(tmp_path, f"--trace-children={follows}", client("control.c"), *steps)
+def test_an_exec_that_fails_counts_nothing_twice(client, tmp_path, follows, combines):
+    options = [f"--trace-children={follows}", f"--combine-dumps={combines}"]
+    result = run_tool(tmp_path, *options, client("control.c"), "100", "bad-exec", "200")
     assert result.profile.ir("work") == 602 and os.listdir(tmp_path) == ["profile"]
 
 
