@@ -53,6 +53,7 @@ static void start_profile(void)
         .collects_jumps = jg_options.collect_jumps,
         .separates_threads = jg_options.separate_threads,
         .separate_callers = (uint32_t)jg_options.separate_callers,
+        .pushed_by_call = JG_ARCH_PUSHED_BY_CALL,
         .rules = jg_options.rules.list.items,
         .rule_count = jg_options.rules.list.count,
         .act = jg_act_on_rule,
@@ -101,6 +102,14 @@ static void mapped(Addr address, SizeT size, Bool readable, Bool writable, Bool 
         jg_channels_object_mapped();
 }
 
+/* Valgrind reports the old range as unmapped afterwards. */
+static void remapped(Addr from, Addr to, SizeT size)
+{
+    unmapped(to, size);
+    const struct jg_code_listener *listener = jg_announcement_listener();
+    listener->move(listener->context, &(struct jg_code_move){.from = from, .to = to, .size = size});
+}
+
 /* Translations of read-only code have no check for changes. */
 static void protection_changed(Addr address, SizeT size, Bool readable, Bool writable,
                                Bool executable)
@@ -134,6 +143,8 @@ static void register_tool(void)
     VG_(needs_client_requests)(jg_handle_request);
     VG_(track_new_mem_mmap)(mapped);
     VG_(track_die_mem_munmap)(unmapped);
+    VG_(track_die_mem_brk)(unmapped);
+    VG_(track_copy_mem_remap)(remapped);
     VG_(track_change_mem_mprotect)(protection_changed);
     set_valgrind_defaults();
     jg_options_register();

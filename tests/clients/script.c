@@ -3,10 +3,11 @@
  *   write=AT,N     at offset AT: a function that runs 2 * N + 2 instructions
  *   nops=AT,N      at offset AT: N nops, which fall into what follows
  *   jump=AT,TO     at offset AT: a jump to offset TO
- *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   remap   dual   static
+ *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   dump
+ *   remap   dual   static   shared   heap (each gives other memory)   mremap (moves it)
  *   load=AT,SIZE,NAME   keyed=AT,SIZE,NAME   move=FROM,TO,SIZE   unload=AT,SIZE   rename=AT,0,NAME
  *   map=AT,SIZE,NAME (buffered)   flush
- *   record=AT,SIZE,NAME (a jitdump record with the time of now, buffered)   flush
+ *   record=AT,SIZE,NAME and moved=FROM,TO,SIZE (jitdump records, dated now, buffered)   flush
  */
 #define _GNU_SOURCE
 #include <pthread.h>
@@ -15,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/shm.h>
 #include <time.h>
 #include <unistd.h>
 #include <valgrind/jitgrind.h>
@@ -109,6 +111,39 @@ static void use_own_data(struct step step)
     mprotect(area, sizeof area, EVERYTHING);
 }
 
+static void use_shared_memory(struct step step)
+{
+    static void *attached;
+    (void)step;
+    if (attached)
+        shmdt(attached);
+    int segment = shmget(IPC_PRIVATE, AREA_SIZE, 0700);
+    writable = code = attached = shmat(segment, attached, 0);
+    shmctl(segment, IPC_RMID, NULL);
+    mprotect(code, AREA_SIZE, EVERYTHING);
+}
+
+static void use_heap(struct step step)
+{
+    static uint8_t *start;
+    (void)step;
+    if (!start) {
+        start = sbrk(0);
+        start += -(uintptr_t)start % AREA_SIZE;
+    }
+    if (brk(start) || brk(start + AREA_SIZE))
+        exit(2);
+    writable = code = start;
+    mprotect(code, AREA_SIZE, EVERYTHING);
+}
+
+static void move_mapping(struct step step)
+{
+    (void)step;
+    void *place = mmap(NULL, AREA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    writable = code = mremap(code, AREA_SIZE, AREA_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, place);
+}
+
 static void expect_success(long result)
 {
     if (result <= 0)
@@ -147,6 +182,12 @@ static void rename_code(struct step step)
     expect_success(JITGRIND_CODE_RENAME(code + step.first, step.text));
 }
 
+static void dump(struct step step)
+{
+    (void)step;
+    expect_success(JITGRIND_DUMP(NULL));
+}
+
 static void add_map_entry(struct step step)
 {
     if (!perf_map) {
@@ -167,22 +208,35 @@ static void open_jitdump(void)
         exit(2);
 }
 
-static void add_record(struct step step)
+static void start_record(uint32_t kind, size_t size)
 {
-    static uint64_t index;
     struct timespec now;
     if (!jitdump)
         open_jitdump();
     clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t header[2] = {(sizeof header + size) << 32 | kind,
+                          (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
+    fwrite(header, sizeof header, 1, jitdump);
+}
+
+static void add_record(struct step step)
+{
+    static uint64_t index;
     uint64_t address = JITGRIND_POINTER(code + step.first);
-    uint64_t record[7] = {0,       (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec,
-                          0,       address,
-                          address, (uint64_t)step.second,
-                          index++};
-    record[0] = (sizeof record + strlen(step.text) + 1 + (uint64_t)step.second) << 32;
+    uint64_t record[5] = {0, address, address, (uint64_t)step.second, index++};
+    start_record(0, sizeof record + strlen(step.text) + 1 + (size_t)step.second);
     fwrite(record, sizeof record, 1, jitdump);
     fwrite(step.text, strlen(step.text) + 1, 1, jitdump);
     fwrite(code + step.first, (size_t)step.second, 1, jitdump);
+}
+
+static void add_move_record(struct step step)
+{
+    uint64_t to = JITGRIND_POINTER(code + step.second);
+    uint64_t record[6] = {0, to, JITGRIND_POINTER(code + step.first), to,
+                          strtoull(step.text, NULL, 10)};
+    start_record(1, sizeof record);
+    fwrite(record, sizeof record, 1, jitdump);
 }
 
 static void flush(struct step step)
@@ -195,11 +249,28 @@ static const struct {
     const char *word;
     void (*act)(struct step);
 } actions[] = {
-    {"write", write_loop},    {"nops", write_nops},   {"jump", write_jump},   {"run", run},
-    {"threads", run_threads}, {"copy", copy},         {"remap", remap},       {"dual", map_twice},
-    {"load", load},           {"keyed", load_keyed},  {"move", move},         {"unload", unload},
-    {"rename", rename_code},  {"map", add_map_entry}, {"record", add_record}, {"flush", flush},
+    {"write", write_loop},
+    {"nops", write_nops},
+    {"jump", write_jump},
+    {"run", run},
+    {"threads", run_threads},
+    {"copy", copy},
+    {"remap", remap},
+    {"dual", map_twice},
+    {"load", load},
+    {"keyed", load_keyed},
+    {"move", move},
+    {"unload", unload},
+    {"rename", rename_code},
+    {"map", add_map_entry},
+    {"record", add_record},
+    {"flush", flush},
     {"static", use_own_data},
+    {"shared", use_shared_memory},
+    {"heap", use_heap},
+    {"mremap", move_mapping},
+    {"moved", add_move_record},
+    {"dump", dump},
 };
 
 static void perform(char *argument)

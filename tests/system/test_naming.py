@@ -1,6 +1,7 @@
 """Hand-assembled code gets exactly its known counts, whatever the order of events.
 
-clients/script.c explains the steps. `write=AT,N` runs for 2 * N + 2 instructions.
+clients/script.c explains the steps. `write=AT,N` runs for 2 * N + 2 instructions. Here an
+underscore stands for a space within a step.
 """
 
 import re
@@ -14,7 +15,8 @@ UNNAMED = "unnamed"
 @pytest.fixture
 def play(client, tmp_path):
     def run(steps, *options):
-        return run_tool(tmp_path, *options, client("script.c"), *steps.split()).profile
+        words = [step.replace("_", " ") for step in steps.split()]
+        return run_tool(tmp_path, *options, client("script.c"), *words).profile
 
     return run
 
@@ -75,6 +77,11 @@ EITHER_CHANNEL = {
         "static write=0,10 run=0,1 name=0,10,f run=0,1 write=0,20 name=0,10,g run=0,1",
         {"f": 44, "g": 42},
     ),
+    "mremap moves": ("write=0,10 name=0,10,f run=0,1 mremap run=0,2", {"f": 66}),
+    "shmdt retires": (
+        "shared write=0,10 name=0,10,f run=0,1 shared write=0,10 run=0,2",
+        {"f": 22, UNNAMED: 44},
+    ),
     "threads": ("write=0,1000 name=0,10,f threads=0,8", {"f": 8 * 100 * 2002}),
     "falling through": (
         "nops=0,7 write=7,10 name=0,7,f name=7,10,g run=0,100",
@@ -115,6 +122,61 @@ OTHER_CASES = {
         "jump=0,64 write=64,10 keyed=0,5,f keyed=64,10,f run=0,100",
         {"f [opt]": 2300},
     ),
+    "a key lasts while any of its regions does": (
+        "jump=0,64 write=64,10 keyed=0,5,f keyed=64,10,f unload=64,10 keyed=64,10,f run=0,1",
+        {"f [opt]": 23},
+    ),
+    "a key ends with its last region": (
+        "write=0,10 keyed=0,10,f run=0,1 move=0,64,10 unload=64,10 keyed=0,10,f run=0,2",
+        {"f [opt]": 22, "f [opt] #2": 44},
+    ),
+    "a key joins regions that a map has named": (
+        "jump=0,64 write=64,10 map=0,5,hot map=64,10,cold flush run=0,1"
+        " keyed=0,5,f keyed=64,10,f run=0,1",
+        {"f [opt]": 46},
+    ),
+    "giving back the heap retires": (
+        "heap write=0,10 load=0,10,f run=0,1 heap write=0,10 run=0,2",
+        {"f": 22, UNNAMED: 44},
+    ),
+    "a buffered move": (
+        "write=0,10 record=0,10,f run=0,1 copy=0,64 moved=0,64,10 run=64,2"
+        " write=0,20 record=0,10,g run=0,1",
+        {"f": 66, "g": 42},
+    ),
+    "a buffered move leaves newer code where it is": (
+        "write=0,10 record=0,10,f run=0,1 copy=0,64 moved=0,64,10 run=64,2"
+        " write=0,20 load=0,10,g run=0,1 flush run=0,1 run=64,1",
+        {"f": 88, "g": 84},
+    ),
+    "requests and a buffered map": (
+        "write=0,10 load=0,10,f map=0,10,f run=0,1 write=0,20 load=0,10,g map=0,10,g run=0,1"
+        " flush run=0,1",
+        {"f": 22, "g": 84},
+    ),
+    "requests and a buffered map with other names": (
+        "write=0,10 load=0,10,f map=0,10,a run=0,1 write=0,20 load=0,10,g map=0,10,b run=0,1"
+        " flush run=0,1",
+        {"f": 22, "g": 84},
+    ),
+    "a buffered map does not bring back what a request retired": (
+        "write=0,10 write=16,5 load=0,26,f map=0,26,f run=0,1 load=16,10,g map=16,10,g"
+        " flush run=16,1",
+        {"f": 22, "g": 12},
+    ),
+    "the richer channel gives the size": (
+        "nops=0,7 write=7,10 map=0,7,poor flush run=0,1 load=0,17,rich run=0,1",
+        {"rich": 58},
+    ),
+    "a name that looks like a version, first": (
+        "write=0,10 load=0,10,f_#2 run=0,1 load=0,10,f run=0,2 load=0,10,f run=0,3",
+        {"f #2": 22, "f": 44, "f #3": 66},
+    ),
+    "a name that looks like a version, last": (
+        "write=0,10 load=0,10,f run=0,1 load=0,10,f run=0,2 load=0,10,f_#2 run=0,3",
+        {"f": 22, "f #2": 44, "f #2 #2": 66},
+    ),
+    "a name of spaces": ("write=0,10 load=0,10,__ run=0,1", {"\\x20 ": 22}),
     "a rename keeps the costs": ("write=0,10 load=0,10,f run=0,1 rename=0,0,g run=0,1", {"g": 44}),
     "a map written at exit": (THREE_VERSIONS.replace("NAME", "map"), THREE_COSTS),
     "a buffered jitdump": (THREE_VERSIONS.replace("NAME", "record"), THREE_COSTS),
@@ -180,6 +242,24 @@ def test_merged_versions_are_one_function(play):
     profile = play(f"{steps} {steps}", "--jit-versions=merge")
     assert costs(profile) == {"f": 2 * 2 * 2 * (4 + 6)}
     assert profile.callees("run") == {"f": 16}
+
+
+@pytest.mark.parametrize("names, expected", [("fff", {"f": 126}), ("fgf", {"f": 84, "g": 42})])
+def test_merged_versions_from_a_map_written_at_exit(play, names, expected):
+    steps = " ".join(f"write=0,{n} map=0,10,{f} run=0,1" for n, f in zip((10, 20, 30), names))
+    assert costs(play(steps, "--jit-versions=merge")) == expected
+
+
+def test_a_version_has_one_name_in_all_parts(play):
+    steps = "write=0,10 write=16,20 load=0,10,f load=16,10,f dump rename=0,0,g run=0,1 run=16,1"
+    assert costs(play(steps)) == {"g": 22, "f #2": 42}
+
+
+@pytest.mark.parametrize("naming", ["rename=0,0,g", "map=0,10,g flush"])
+def test_options_act_from_when_a_name_arrives(play, naming):
+    first = "load=0,10,f" if "rename" in naming else ""
+    steps = f"write=0,10 {first} run=0,1000 {naming} run=0,1000"
+    assert costs(play(steps, "--toggle-collect=g")) == {"g": 22000}
 
 
 def test_the_summary_gives_the_unnamed_share(client, tmp_path):

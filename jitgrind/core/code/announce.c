@@ -2,40 +2,8 @@
 #include "code/map.h"
 
 #include "base/text.h"
+#include "code/functions.h"
 #include "code/twins.h"
-
-struct key {
-    uint64_t key;
-    struct jg_region *latest;
-};
-
-static struct jg_function *function_for(struct jg_code_map *map, const char *name, const char *tier)
-{
-    uint64_t hash = jg_hash_pair((uintptr_t)name, (uintptr_t)tier);
-    struct jg_probe probe = jg_table_probe(&map->merged_functions, hash);
-    struct jg_function *function = NULL;
-    while ((function = jg_probe_next(&probe)))
-        if (function->name == name && function->tier == tier)
-            return function;
-    function = JG_NEW(&map->arena, struct jg_function);
-    *function = (struct jg_function){.name = name, .tier = tier, .is_jit = true};
-    if (map->merges_versions)
-        jg_table_add(&map->merged_functions, hash, function);
-    return function;
-}
-
-static struct key *key_for(struct jg_code_map *map, uint64_t value)
-{
-    struct jg_probe probe = jg_table_probe(&map->keys, jg_hash_word(value));
-    struct key *key = NULL;
-    while ((key = jg_probe_next(&probe)))
-        if (key->key == value)
-            return key;
-    key = JG_NEW(&map->arena, struct key);
-    key->key = value;
-    jg_table_add(&map->keys, jg_hash_word(value), key);
-    return key;
-}
 
 static struct jg_region *append_region(struct jg_code_map *map, struct jg_function *function,
                                        uint64_t address, uint64_t size)
@@ -51,8 +19,15 @@ static struct jg_region *append_region(struct jg_code_map *map, struct jg_functi
     return region;
 }
 
-/* With merged versions, a name that comes back to an address takes no more memory. Versions with
- * lines stay apart, as their lines may differ. */
+/* Versions with lines stay apart, as their lines may differ. So do entries of a perf map that lags
+ * behind the code, since only their order tells which code each is for. */
+static bool may_come_back(const struct jg_region *region, enum jg_channel channel)
+{
+    bool was_prompt = region->has_run && !region->was_rewritten;
+    return !region->lines && !region->was_moved && (channel != JG_CHANNEL_PERF_MAP || was_prompt);
+}
+
+/* With merged versions, a name that comes back to an address takes no more memory. */
 static struct jg_region *region_for(struct jg_code_map *map, struct jg_function *function,
                                     const struct jg_code_load *load)
 {
@@ -65,7 +40,7 @@ static struct jg_region *region_for(struct jg_code_map *map, struct jg_function 
         if (region->function != function || jg_region_start(region) != load->address ||
             region->size != load->size)
             continue;
-        if (!region->lines && !region->was_moved)
+        if (may_come_back(region, load->channel))
             return region;
         jg_table_remove(&map->merged_regions, hash, region);
         break;
@@ -86,34 +61,36 @@ static bool is_gone(const struct jg_code_map *map, uint64_t start, uint64_t end,
     for (const struct jg_region *live;
          start < end && (live = jg_region_within(map->announced, start, end));
          start = jg_region_end(live))
-        if (live->began > time && !(live->channels >> JG_CHANNEL_JITDUMP & 1))
+        if (live->began > time && !jg_has_channel(live, JG_CHANNEL_JITDUMP))
             return true;
     return false;
 }
 
-static void place(struct jg_code_map *map, struct jg_region *region, uint64_t time, bool gone)
+/* Makes room for code that has been at [start, end) since `time`. Returns whether it still is. */
+static bool claim(struct jg_code_map *map, uint64_t start, uint64_t end, uint64_t time)
+{
+    bool is_live = !is_gone(map, start, end, time);
+    if (is_live)
+        jg_code_map_retire(map, start, end, 0);
+    if (time)
+        jg_clear_regions(&map->departed, start, end);
+    return is_live;
+}
+
+/* The region must have its channels. */
+static void place(struct jg_code_map *map, struct jg_region *region, uint64_t time, bool is_live)
 {
     region->arrived = ++map->clock;
     region->began = time ? JG_MIN(time, region->arrived) : region->arrived;
-    region->is_retired = gone;
-    region->was_rewritten = false;
+    region->is_retired = !is_live;
+    region->has_run = region->was_rewritten = false;
     region->retired = region->loaded;
-    if (!gone)
+    if (jg_region_at(map->departed, jg_region_start(region)) == region)
+        jg_tree_remove(&map->departed, &region->node);
+    if (is_live)
         jg_tree_insert(&map->announced, &region->node);
-}
-
-static void rename_function(struct jg_code_map *map, struct jg_region *region, const char *name,
-                            const char *tier)
-{
-    if (map->merges_versions) {
-        region->function = region->origin->function = function_for(map, name, tier);
-        map->observer.vacated(map->observer.context, jg_region_start(region), jg_region_end(region),
-                              false);
-        return;
-    }
-    region->function->name = name;
-    region->function->tier = tier;
-    region->function->knows_actions = false;
+    else
+        jg_code_map_depart(map, region);
 }
 
 /* Takes from a load whatever the region lacks, or has only from a poorer channel. */
@@ -131,17 +108,59 @@ static void enrich(struct jg_code_map *map, struct jg_region *region,
     origin->channels |= region->channels;
 }
 
+/* Sizes may be padded, so the region takes only space that is free. */
+static void extend(struct jg_code_map *map, struct jg_region *region, uint64_t size)
+{
+    uint64_t start = jg_region_start(region);
+    if (size <= region->size || region->is_retired || region->origin != region)
+        return;
+    const struct jg_region *next =
+        jg_region_within(map->announced, jg_region_end(region), start + size);
+    region->size = (uint32_t)(next ? jg_region_start(next) - start : size);
+    region->checksum = jg_code_checksum(map, start, region->size);
+    map->observer.announced(map->observer.context, region, NULL);
+}
+
 static void join_twin(struct jg_code_map *map, struct jg_region *twin,
                       const struct jg_code_load *load, const char *name, const char *tier)
 {
-    bool is_richer = twin->channels < 1U << load->channel;
-    const struct jg_function *function = twin->function;
-    if (!tier || (function->tier && !is_richer))
-        tier = function->tier;
-    rename_function(map, twin, is_richer ? name : function->name, tier);
+    bool is_richer = jg_is_richer(load->channel, twin);
+    struct jg_function *keyed = jg_function_with_key(map, load->key);
+    if (!tier || (twin->function->tier && !is_richer))
+        tier = twin->function->tier;
+    if (keyed)
+        jg_set_function(map, twin, keyed);
+    else
+        jg_rename_function(map, twin, is_richer ? name : twin->function->name, tier);
+    jg_add_to_key(map, load->key, twin);
+    if (is_richer)
+        extend(map, twin, load->size);
     enrich(map, twin, load, is_richer);
-    if (load->time)
+    if (load->time) {
         twin->began = JG_MIN(twin->began, load->time);
+        jg_clear_regions(&map->departed, jg_region_start(twin), jg_region_end(twin));
+        if (twin->is_retired && !twin->was_moved)
+            jg_code_map_depart(map, twin);
+    }
+}
+
+static void add_region(struct jg_code_map *map, const struct jg_code_load *load, const char *name,
+                       const char *tier)
+{
+    bool is_live = claim(map, load->address, load->address + load->size, load->time);
+    struct jg_function *keyed = jg_function_with_key(map, load->key);
+    struct jg_region *region =
+        region_for(map, keyed ? keyed : jg_function_named(map, name, tier), load);
+    jg_add_to_key(map, load->key, region);
+    enrich(map, region, load, true);
+    place(map, region, load->time, is_live);
+    jg_await_twin(map, region);
+    if (load->channel == JG_CHANNEL_PERF_MAP) {
+        region->continues_batch = map->batch;
+        if (!map->batch && region == map->last)
+            map->batch = region;
+    }
+    map->observer.announced(map->observer.context, region, load->bytes);
 }
 
 static void load_code(void *context, const struct jg_code_load *load)
@@ -149,59 +168,57 @@ static void load_code(void *context, const struct jg_code_load *load)
     struct jg_code_map *map = context;
     const char *name = jg_name(&map->names, load->name);
     const char *tier = jg_name(&map->names, load->tier);
-    if (load->channel != JG_CHANNEL_REQUEST)
-        jg_code_map_now(map);
-    struct jg_region *region = jg_find_twin(map, load, name);
-    if (region) {
-        join_twin(map, region, load, name, tier);
-        return;
-    }
-    uint64_t end = load->address + load->size;
-    bool gone = is_gone(map, load->address, end, load->time);
-    if (!gone)
-        jg_code_map_retire(map, load->address, end, 0);
-    struct key *key = load->key ? key_for(map, load->key) : NULL;
-    bool joins = key && key->latest && (!key->latest->is_retired || key->latest->was_moved);
-    region = region_for(map, joins ? key->latest->function : function_for(map, name, tier), load);
-    if (key)
-        key->latest = region;
-    place(map, region, load->time, gone);
-    enrich(map, region, load, true);
-    jg_await_twin(map, region, load->channel);
-    if (load->channel == JG_CHANNEL_PERF_MAP) {
-        region->continues_batch = map->batch;
-        map->batch = map->batch ? map->batch : region;
-    }
-    map->observer.announced(map->observer.context, region, load->bytes);
+    jg_code_map_now(map);
+    struct jg_region *twin = jg_find_twin(map, load, name);
+    if (twin)
+        join_twin(map, twin, load, name, tier);
+    else
+        add_region(map, load, name, tier);
 }
 
 static void arrive(struct jg_code_map *map, const struct jg_region *old,
                    const struct jg_code_move *move)
 {
     uint64_t start = jg_region_start(old) - move->from + move->to;
+    bool is_live = claim(map, start, start + old->size, move->time);
     struct jg_region *region = append_region(map, old->function, start, old->size);
-    bool gone = is_gone(map, start, start + old->size, move->time);
-    if (!gone)
-        jg_code_map_retire(map, start, start + old->size, 0);
-    place(map, region, move->time, gone);
     region->origin = old->origin;
     region->channels = old->channels;
-    region->origin->was_moved = !gone;
+    region->checksum = old->checksum;
+    region->origin->was_moved = is_live;
+    place(map, region, move->time, is_live);
     map->observer.announced(map->observer.context, region, NULL);
+}
+
+typedef JG_VECTOR(struct jg_region *) region_list;
+
+/* A buffered record does not move code that came after it. */
+static void find_moved(region_list *moved, struct jg_node *tree, const struct jg_code_move *move)
+{
+    for (struct jg_node *node = jg_tree_ceiling(tree, move->from);
+         node && node->key - move->from < move->size; node = jg_tree_next(tree, node)) {
+        struct jg_region *region = (struct jg_region *)node;
+        if (!move->time || region->began <= move->time || jg_has_channel(region, move->channel))
+            JG_PUSH(moved, region);
+    }
 }
 
 static bool move_code(void *context, const struct jg_code_move *move)
 {
     struct jg_code_map *map = context;
-    JG_VECTOR(struct jg_region *) moved = {0};
-    for (struct jg_node *node = jg_tree_ceiling(map->announced, move->from);
-         node && node->key - move->from < move->size; node = jg_tree_next(map->announced, node))
-        JG_PUSH(&moved, (struct jg_region *)node);
-    if (move->time)
+    region_list moved = {0};
+    if (move->time) {
         jg_code_map_now(map);
+        find_moved(&moved, map->departed, move);
+    }
+    if (!moved.count)
+        find_moved(&moved, map->announced, move);
     /* All leave before any arrives, since the two ranges may overlap. */
-    JG_EACH (region, &moved)
-        jg_code_map_retire(map, jg_region_start(*region), jg_region_end(*region), 0);
+    JG_EACH (region, &moved) {
+        if (!(*region)->is_retired)
+            jg_code_map_retire(map, jg_region_start(*region), jg_region_end(*region), 0);
+        jg_clear_regions(&map->departed, jg_region_start(*region), jg_region_end(*region));
+    }
     JG_EACH (region, &moved)
         arrive(map, *region, move);
     bool found = moved.count;
@@ -228,7 +245,7 @@ static bool rename_code(void *context, uint64_t address, const char *name)
     struct jg_code_map *map = context;
     struct jg_region *region = jg_region_at(map->announced, address);
     if (region)
-        rename_function(map, region, jg_name(&map->names, name), region->function->tier);
+        jg_rename_function(map, region, jg_name(&map->names, name), region->function->tier);
     return region;
 }
 

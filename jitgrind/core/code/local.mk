@@ -1,6 +1,7 @@
 core_sources += \
 	%D%/announce.c \
 	%D%/events.h \
+	%D%/functions.c %D%/functions.h \
 	%D%/lines.c %D%/lines.h \
 	%D%/map.c %D%/map.h \
 	%D%/region.h \

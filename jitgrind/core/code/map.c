@@ -1,7 +1,6 @@
 /* Looking addresses up. announce.c has the changes that a JIT makes. */
 #include "code/map.h"
 
-#include "base/sink.h"
 #include "base/text.h"
 #include "code/lines.h"
 
@@ -111,6 +110,14 @@ struct jg_region *jg_code_map_locate(struct jg_code_map *map, uint64_t address, 
     return region;
 }
 
+void jg_code_map_depart(struct jg_code_map *map, struct jg_region *region)
+{
+    if (!jg_has_channel(region, JG_CHANNEL_JITDUMP))
+        return;
+    jg_clear_regions(&map->departed, jg_region_start(region), jg_region_end(region));
+    jg_tree_insert(&map->departed, &region->node);
+}
+
 bool jg_code_map_retire(struct jg_code_map *map, uint64_t start, uint64_t end, uint32_t object)
 {
     bool found = false;
@@ -120,6 +127,7 @@ bool jg_code_map_retire(struct jg_code_map *map, uint64_t start, uint64_t end, u
         if (object && region->origin->object != object)
             continue;
         jg_tree_remove(&map->announced, &region->node);
+        jg_code_map_depart(map, region);
         region->is_retired = true;
         region->origin->retired = map->observer.instructions(map->observer.context);
         region->origin->was_moved = false;
@@ -205,32 +213,6 @@ void jg_code_map_set_lines(struct jg_code_map *map, struct jg_region *region,
     struct jg_line_table *copy = jg_lines_copy(&map->names, lines, shift, region->size);
     jg_release(region->origin->lines);
     region->origin->lines = copy;
-}
-
-static uint32_t *version_counter(struct jg_code_map *map, const struct jg_function *function)
-{
-    if (!function->tier)
-        return jg_name_counter(function->name);
-    struct jg_sink label = {0};
-    jg_put_text(&label, function->name);
-    jg_put_text(&label, " [");
-    jg_put_text(&label, function->tier);
-    jg_put_text(&label, "]");
-    uint32_t *counter = jg_name_counter(jg_name(&map->names, jg_sink_text(&label)));
-    jg_sink_close(&label);
-    return counter;
-}
-
-void jg_code_map_number_versions(struct jg_code_map *map)
-{
-    for (struct jg_region *region = map->first; region; region = region->next) {
-        region->function->version = 0;
-        *version_counter(map, region->function) = 0;
-    }
-    for (struct jg_region *region = map->first; region; region = region->next)
-        if (!region->function->version)
-            region->function->version =
-                map->merges_versions ? 1 : ++*version_counter(map, region->function);
 }
 
 void jg_code_map_free(struct jg_code_map *map)

@@ -48,10 +48,13 @@ struct jg_code_map {
     const struct jg_client *client;
     struct jg_map_observer observer;
     bool merges_versions;
+    bool has_numbered_names; /* some end like the " #2" of a version */
+    bool has_file_entries;   /* from a perf map or jitdump file, which may be late */
     uint64_t clock;
     struct jg_arena arena;
     struct jg_names names;
     struct jg_node *announced; /* live regions */
+    struct jg_node *departed;  /* retired, but a buffered jitdump record may yet move them */
     struct jg_node *native;    /* live regions, made on demand */
     struct jg_region *recent;  /* the native one that was found last */
     struct jg_node *unnamed;   /* addresses without a name that were called */
@@ -97,11 +100,11 @@ uint64_t jg_code_map_first_entry(const struct jg_code_map *map, const struct jg_
 void jg_code_map_set_lines(struct jg_code_map *map, struct jg_region *region,
                            const struct jg_line_table *lines, uint32_t shift);
 
-/* Sets `version` in every announced function. */
-void jg_code_map_number_versions(struct jg_code_map *map);
-
 /* For the files of this folder: retires what overlaps the range and came from `object`, if that is
  * not 0. Returns whether there was any. */
 bool jg_code_map_retire(struct jg_code_map *map, uint64_t start, uint64_t end, uint32_t object);
+
+/* Also for this folder: keeps a retired region among the departed, if a jitdump file knows it. */
+void jg_code_map_depart(struct jg_code_map *map, struct jg_region *region);
 
 #endif

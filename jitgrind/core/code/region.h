@@ -11,7 +11,7 @@ struct jg_function {
     const char *name;   /* NULL for code that is known only by the address that was called */
     const char *tier;   /* or NULL */
     const char *module; /* for native code, the object file */
-    uint32_t version;   /* set when a profile is written */
+    uint32_t version;   /* of JIT code: counts from 1 for each name and tier */
     bool is_jit;
     /* The profile's own notes. */
     bool is_active; /* on the running stack */
@@ -37,6 +37,7 @@ struct jg_region {
     bool is_native : 1;
     bool was_moved : 1; /* an origin whose code lives on elsewhere */
     bool has_asked_for_lines : 1;
+    bool has_run : 1;         /* since it arrived */
     bool was_rewritten : 1;   /* other code has run at an entry since the region's own did */
     bool matched_memory : 1;  /* the code that ran last here was still there on arrival */
     bool continues_batch : 1; /* perf maps: not the first entry of its write */
@@ -66,6 +67,17 @@ static inline bool jg_region_contains(const struct jg_region *region, uint64_t a
     return address - region->node.key < region->size;
 }
 
+static inline bool jg_has_channel(const struct jg_region *region, enum jg_channel channel)
+{
+    return region->channels >> channel & 1;
+}
+
+/* Whether the code that was loaded as `origin` is now neither there nor anywhere else. */
+static inline bool jg_origin_is_gone(const struct jg_region *origin)
+{
+    return origin->is_retired && !origin->was_moved;
+}
+
 static inline const struct jg_native_region *jg_as_native(const struct jg_region *region)
 {
     return (const struct jg_native_region *)region;
@@ -85,6 +97,13 @@ static inline struct jg_region *jg_region_within(struct jg_node *tree, uint64_t 
     if (!region)
         region = (struct jg_region *)jg_tree_ceiling(tree, start);
     return region && jg_region_start(region) < end ? region : NULL;
+}
+
+/* Takes the regions that overlap [start, end) out of such a tree. */
+static inline void jg_clear_regions(struct jg_node **tree, uint64_t start, uint64_t end)
+{
+    for (struct jg_region *region; (region = jg_region_within(*tree, start, end));)
+        jg_tree_remove(tree, &region->node);
 }
 
 #endif

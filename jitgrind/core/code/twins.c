@@ -4,7 +4,9 @@
 
 /* The start of the code is enough to notice that it was replaced. */
 enum {
-    CHECKED_BYTES = 256
+    CHECKED_BYTES = 256,
+    /* Channels pad sizes differently, but not by more than this and the size itself. */
+    MOST_PADDING = 256,
 };
 
 struct waiting_region {
@@ -12,8 +14,8 @@ struct waiting_region {
     struct waiting_region *next;
 };
 
-/* One file may be buffered for long while another is prompt, so a twin may have been retired by
- * the time it comes. The versions of one name at one address pair up in order. */
+/* A file may be buffered for long while another channel is prompt, so a twin may have been retired
+ * by the time it comes. The versions of one name at one address pair up in order. */
 struct queue {
     uint64_t address;
     const char *name;
@@ -21,7 +23,7 @@ struct queue {
     struct waiting_region *last;
 };
 
-static uint32_t checksum(const struct jg_code_map *map, uint64_t address, uint64_t size)
+uint32_t jg_code_checksum(const struct jg_code_map *map, uint64_t address, uint64_t size)
 {
     size = JG_MIN(size, CHECKED_BYTES);
     const uint8_t *bytes = map->client->peek(address, size);
@@ -45,49 +47,40 @@ static struct jg_region *take_waiting(struct queue *queue, const struct jg_code_
             return NULL;
         queue->first = first->next;
         bool is_older_code = load->time && first->next && first->next->region->arrived < load->time;
-        if (!is_older_code && !(first->region->channels >> load->channel & 1))
+        if (!is_older_code && !jg_has_channel(first->region, load->channel))
             return first->region;
     }
     return NULL;
 }
 
-static struct jg_region *live_twin(const struct jg_code_map *map, const struct jg_code_load *load,
-                                   const char *name)
+static bool has_same_bytes(const struct jg_code_map *map, const struct jg_code_load *load,
+                           const struct jg_region *live)
 {
-    struct jg_region *live = jg_region_at(map->announced, load->address);
-    if (!live || jg_region_start(live) != load->address || live->channels >> load->channel & 1)
-        return NULL;
-    if (live->function->name == name)
-        return live;
-    /* Channels pad sizes differently, so only the start and the bytes have to agree. */
     uint64_t size = JG_MIN(live->size, CHECKED_BYTES);
-    uint32_t sum = load->bytes && load->size >= size && load->time < live->arrived
-                       ? (uint32_t)jg_hash_bytes(0, load->bytes, size)
-                       : checksum(map, load->address, size);
-    return sum == live->checksum ? live : NULL;
+    if (load->bytes && load->size >= size && load->time < live->arrived)
+        return (uint32_t)jg_hash_bytes(0, load->bytes, size) == live->checksum;
+    return jg_code_checksum(map, load->address, size) == live->checksum;
 }
 
-static bool is_file(enum jg_channel channel)
+static bool is_live_twin(const struct jg_code_map *map, const struct jg_code_load *load,
+                         const char *name, const struct jg_region *live)
 {
-    return channel == JG_CHANNEL_PERF_MAP || channel == JG_CHANNEL_JITDUMP;
+    /* A channel's second word on an address is a new version. But a perf map may still be catching
+     * up on the earlier code there, and a prompt channel would have told of any newer. */
+    if (jg_has_channel(live, load->channel))
+        return load->channel == JG_CHANNEL_PERF_MAP && !jg_is_richer(JG_CHANNEL_OBJECT, live) &&
+               has_same_bytes(map, load, live);
+    if (live->function->name == name)
+        return true;
+    bool is_only_a_part =
+        jg_is_richer(load->channel, live) && live->size > 2 * load->size + MOST_PADDING;
+    return !is_only_a_part && has_same_bytes(map, load, live);
 }
 
-struct jg_region *jg_find_twin(struct jg_code_map *map, const struct jg_code_load *load,
-                               const char *name)
-{
-    struct jg_region *twin = NULL;
-    if (is_file(load->channel))
-        twin = take_waiting(find_queue(map, load->address, name), load);
-    return twin ? twin : live_twin(map, load, name);
-}
-
-void jg_await_twin(struct jg_code_map *map, struct jg_region *region, enum jg_channel channel)
+static void enqueue(struct jg_code_map *map, struct jg_region *region)
 {
     uint64_t address = jg_region_start(region);
     const char *name = region->function->name;
-    region->checksum = checksum(map, address, region->size);
-    if (!is_file(channel))
-        return;
     struct queue *queue = find_queue(map, address, name);
     if (!queue) {
         queue = JG_NEW(&map->arena, struct queue);
@@ -100,4 +93,35 @@ void jg_await_twin(struct jg_code_map *map, struct jg_region *region, enum jg_ch
     waiting->region = region;
     *(queue->first ? &queue->last->next : &queue->first) = waiting;
     queue->last = waiting;
+}
+
+/* Only a file can be late, so a client without one is spared the queues. */
+static void start_queues(struct jg_code_map *map)
+{
+    map->has_file_entries = true;
+    for (struct jg_region *region = map->first; region; region = region->next)
+        if (region->origin == region)
+            enqueue(map, region);
+}
+
+struct jg_region *jg_find_twin(struct jg_code_map *map, const struct jg_code_load *load,
+                               const char *name)
+{
+    if (load->channel == JG_CHANNEL_PERF_MAP || load->channel == JG_CHANNEL_JITDUMP) {
+        if (!map->has_file_entries)
+            start_queues(map);
+        struct jg_region *twin = take_waiting(find_queue(map, load->address, name), load);
+        if (twin)
+            return twin;
+    }
+    struct jg_region *live = jg_region_at(map->announced, load->address);
+    bool starts_here = live && jg_region_start(live) == load->address;
+    return starts_here && is_live_twin(map, load, name, live) ? live : NULL;
+}
+
+void jg_await_twin(struct jg_code_map *map, struct jg_region *region)
+{
+    region->checksum = jg_code_checksum(map, jg_region_start(region), region->size);
+    if (map->has_file_entries)
+        enqueue(map, region);
 }

@@ -9,6 +9,15 @@ struct jg_region *jg_find_twin(struct jg_code_map *map, const struct jg_code_loa
                                const char *name);
 
 /* Keeps what jg_find_twin needs to know of a new region. */
-void jg_await_twin(struct jg_code_map *map, struct jg_region *region, enum jg_channel channel);
+void jg_await_twin(struct jg_code_map *map, struct jg_region *region);
+
+/* Of the start of the code that is in a range now. */
+uint32_t jg_code_checksum(const struct jg_code_map *map, uint64_t address, uint64_t size);
+
+/* Whether `channel` is richer than all that have announced the region. */
+static inline bool jg_is_richer(enum jg_channel channel, const struct jg_region *region)
+{
+    return region->channels < 1U << channel;
+}
 
 #endif

@@ -78,7 +78,7 @@ static void put_name(struct writer *writer, const char *label, enum name_kind ki
 static void put_path(struct writer *writer, const char *label, enum name_kind kind,
                      const char *path)
 {
-    jg_put_printable(&writer->text, path);
+    jg_put_label(&writer->text, path);
     put_name(writer, label, kind, (uint64_t[]){(uintptr_t)path, 0, kind});
 }
 

@@ -89,7 +89,7 @@ static void get_region(void *context, size_t index, struct jg_image_region *resu
         .size = region->size || !placement ? region->size : placement->end_offset,
         .loaded = region->loaded,
         .retired = region->retired,
-        .is_retired = region->is_retired && !region->was_moved,
+        .is_retired = jg_origin_is_gone(region),
         .lines = region->lines,
     };
     if (!placement)

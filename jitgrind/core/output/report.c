@@ -16,7 +16,6 @@ void jg_prepare_reports(struct jg_profile *profile)
 {
     jg_settle_stacks(profile, false);
     jg_adopt_past_code(profile);
-    jg_code_map_number_versions(&profile->map);
 }
 
 static const struct jg_region *named_or_stand_in(struct jg_profile *profile,
@@ -34,6 +33,15 @@ const struct jg_region *jg_owner_of(struct jg_profile *profile, const struct jg_
                              jg_instruction_address(ledger->block, instruction));
 }
 
+void jg_put_label(struct jg_sink *sink, const char *text)
+{
+    if (text[0] == ' ') {
+        jg_put_text(sink, "\\x20");
+        text++;
+    }
+    jg_put_printable(sink, text);
+}
+
 void jg_put_function_name(struct jg_sink *sink, const struct jg_region *region)
 {
     const struct jg_function *function = region->function;
@@ -43,7 +51,7 @@ void jg_put_function_name(struct jg_sink *sink, const struct jg_region *region)
                    function->is_jit ? 1 : 16);
         return;
     }
-    jg_put_printable(sink, function->name);
+    jg_put_label(sink, function->name);
     if (function->tier) {
         jg_put_text(sink, " [");
         jg_put_printable(sink, function->tier);

@@ -59,7 +59,7 @@ struct jg_report {
     uint64_t unnamed_instructions;
 };
 
-/* Settles open frames, late names and version numbers. Due before reports are built. */
+/* Settles open frames and late names. Due before reports are built. */
 void jg_prepare_reports(struct jg_profile *profile);
 
 void jg_report_build(struct jg_report *report, struct jg_profile *profile, uint32_t thread);
@@ -73,6 +73,9 @@ const struct jg_region *jg_callee_of(struct jg_profile *profile, const struct jg
 
 const struct jg_placement *jg_placement_of(const struct jg_report *report,
                                            const struct jg_region *region);
+
+/* Printable text that does not start with a space, which readers would drop. */
+void jg_put_label(struct jg_sink *sink, const char *text);
 
 /* The name of the function that `region` is a part of. */
 void jg_put_function_name(struct jg_sink *sink, const struct jg_region *region);

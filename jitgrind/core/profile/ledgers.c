@@ -155,6 +155,8 @@ struct jg_ledger *jg_open_ledger(struct jg_profile *profile, struct jg_block *bl
     bool has_variants = profile->has_contexts || (block->jit && profile->map.merges_versions) ||
                         jg_function_actions(profile, variant.function) & JG_SKIP;
     block->ledger = (has_variants ? find_variant : create_ledger)(profile, block, &variant);
+    if (variant.region)
+        variant.region->has_run = true;
     if (call && variant.charged_to)
         call->skipped = block->ledger;
     if (!was_open && block->jit && !block->shape.continues)

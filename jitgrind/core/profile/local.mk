@@ -2,6 +2,7 @@ core_sources += \
 	%D%/adoption.c %D%/adoption.h \
 	%D%/block.h %D%/blocks.c \
 	%D%/costs.c %D%/costs.h \
+	%D%/dating.c %D%/dating.h \
 	%D%/edges.c %D%/edges.h \
 	%D%/frames.c %D%/frames.h \
 	%D%/landing.c %D%/landing.h \

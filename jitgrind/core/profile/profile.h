@@ -31,6 +31,7 @@ struct jg_profile_settings {
     bool collects_jumps;
     bool separates_threads;
     uint32_t separate_callers;
+    unsigned pushed_by_call; /* the size of a return address; 0 if calls leave it in a register */
     const struct jg_function_rule *rules;
     size_t rule_count;
     /* Does the dump or the zeroing that a rule asks for. */
