@@ -21,13 +21,19 @@ struct candidate {
     const uint8_t *bytes; /* NULL for native code */
 };
 
+/* A patch may be undone, and then the older block is the one that runs. */
+static bool is_more_current(const struct jg_block *block, const struct jg_block *other)
+{
+    return !block->ledger != !other->ledger ? block->ledger != NULL : block->number > other->number;
+}
+
 struct jg_block *jg_jit_block_at(const struct jg_profile *profile, uint64_t address)
 {
     struct jg_block *latest = NULL;
     for (struct jg_node *node = jg_tree_ceiling(profile->jit_blocks, address);
          node && node->key == address; node = jg_tree_next(profile->jit_blocks, node)) {
         struct jg_block *block = ((struct jg_jit_block *)node)->block;
-        if (!block->shape.continues && (!latest || block->number > latest->number))
+        if (!block->shape.continues && (!latest || is_more_current(block, latest)))
             latest = block;
     }
     return latest;
@@ -88,11 +94,24 @@ static void begin_generation(struct jg_profile *profile, uint64_t address)
     }
 }
 
-/* Drops the blocks at this address that hold other code. */
-static void replace_rivals(struct jg_profile *profile, const struct jg_block *block)
+/* The form of a block from before a patch stays in the index only for a late name to find. */
+static void supersede(struct jg_profile *profile, struct jg_block *block, const uint8_t *bytes)
+{
+    const struct jg_ledger *ledger = block->ledgers;
+    const struct jg_region *owner = ledger && !ledger->owners ? ledger->region : NULL;
+    bool is_named = owner && !owner->was_rewritten;
+    if (is_named && !jg_bytes_equal(block->jit->bytes, bytes, block->shape.size))
+        jg_forget_block(profile, block);
+    else
+        jg_close_ledgers(block);
+}
+
+/* Drops the blocks at this address that hold other code. Returns whether one holds the same. */
+static bool replace_rivals(struct jg_profile *profile, const struct jg_block *block)
 {
     uint64_t address = block->shape.address;
     bool replaced = false;
+    bool is_patch = false;
     for (struct jg_node *node = jg_tree_ceiling(profile->jit_blocks, address);
          node && node->key == address; node = jg_tree_next(profile->jit_blocks, node)) {
         struct jg_block *rival = ((struct jg_jit_block *)node)->block;
@@ -100,8 +119,8 @@ static void replace_rivals(struct jg_profile *profile, const struct jg_block *bl
         if (rival == block || rival->shape.is_site)
             continue;
         if (bytes && jg_is_same_code(rival, bytes, rival->shape.size)) {
-            jg_close_ledgers(rival);
-            block->jit->is_patch = true;
+            supersede(profile, rival, bytes);
+            is_patch = true;
             continue;
         }
         if (!replaced)
@@ -109,6 +128,7 @@ static void replace_rivals(struct jg_profile *profile, const struct jg_block *bl
         replaced = true;
         jg_forget_block(profile, rival);
     }
+    return is_patch;
 }
 
 static void index_jit_block(struct jg_profile *profile, struct jg_block *block)
@@ -117,12 +137,14 @@ static void index_jit_block(struct jg_profile *profile, struct jg_block *block)
     /* A timestamp can tell two loads of the same bytes apart only if their ledgers differ. */
     if (profile->expects_timestamps && !block->shape.is_site)
         jg_close_ledgers(block);
-    if (!block->shape.is_site && !block->shape.continues)
-        replace_rivals(profile, block);
+    bool is_patch = !block->shape.continues && replace_rivals(profile, block);
+    jit->is_patch |= is_patch;
     if (jit->is_indexed)
         return;
     jit->is_indexed = true;
-    jit->generation = ++profile->map.clock;
+    /* A block that a patch brings back is no new code. */
+    if (!is_patch || !block->ledgers)
+        jit->generation = ++profile->map.clock;
     profile->longest = JG_MAX(profile->longest, block->shape.size);
     jg_tree_insert(&profile->jit_blocks, &jit->node);
 }
