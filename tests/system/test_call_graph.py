@@ -97,6 +97,31 @@ def test_small_neighbouring_stacks_are_told_apart(stress, place):
     assert inclusive["resume"] == profile.ir("resume") + 20 * 51 * (21 + 15)
 
 
+@pytest.mark.parametrize("addresses", ["no", "yes"])
+def test_a_moved_stack_does_not_inherit_the_frames_of_an_abandoned_one(stress, addresses):
+    profile = stress("fibers.c", "moved", options=[f"--dump-instr={addresses}"])
+    assert profile.callees("fiber") == {"step": 1}
+    assert profile.callees("wanderer") == {"step": 2, "work_main": 1}
+
+
+@pytest.mark.parametrize("targets", [2, 101])
+def test_patching_keeps_calls_and_costs(stress, targets):
+    profile = stress("patching.c", "101", str(targets), "1000")
+    assert profile.callers("patched") == {"main": 1101}
+    assert profile.ir("patched") == profile.inclusive()["patched"] == 3 * 1101
+
+
+@pytest.mark.parametrize("function", ["step", "resume"])
+def test_a_toggle_follows_coroutines(stress, function):
+    whole = stress("fibers.c", "heap").inclusive()
+    toggled = stress("fibers.c", "heap", options=[f"--toggle-collect={function}"])
+    assert toggled.ir("work_fiber") == 20 * 50 * 201
+    if function == "step":
+        assert toggled.inclusive()["step"] == whole["step"] and "work_main" not in toggled.self_cost
+    else:
+        assert toggled.ir("work_main") == 20 * 51 * 21
+
+
 @pytest.mark.parametrize("arguments", ["low", "high", "low jump", "high jump"])
 def test_a_handler_is_under_what_it_interrupted(stress, arguments):
     profile = stress("altstack.c", *arguments.split())

@@ -160,22 +160,53 @@ static void add_edge(struct jg_rows *rows, const struct jg_report_function *call
     row->target = jg_position_of(rows, shown->to, edge->target);
     row->callee = shown->callee;
     row->count = edge->count;
+    row->is_inferred = !edge->count && edge->site->block->shape.is_site;
     if (shown->callee != caller)
         add_inclusive_costs(rows->report->profile, row, edge);
 }
 
-static void merge_equal_rows(struct jg_rows *rows)
+static bool is_at_same_call(const struct jg_row *earlier, const struct jg_row *later)
+{
+    enum {
+        LONGEST_INSTRUCTION = 15
+    };
+    return earlier->kind == JG_ROW_CALL && later->kind == JG_ROW_CALL &&
+           earlier->position.file == later->position.file &&
+           earlier->position.line == later->position.line &&
+           later->position.address - earlier->position.address < LONGEST_INSTRUCTION;
+}
+
+/* The row among the first `count` that `row` is a part of, or NULL. An inferred call joins a call
+ * that was seen, since alone it would have to be written with a count. */
+static struct jg_row *find_sum(struct jg_row *const *rows, size_t count, struct jg_row *row)
+{
+    if (count && !compare_rows(&rows[count - 1], &row))
+        return rows[count - 1];
+    while (count-- && is_at_same_call(rows[count], row)) {
+        if (rows[count]->callee == row->callee && (row->is_inferred || rows[count]->is_inferred))
+            return rows[count];
+        if (!row->is_inferred)
+            break;
+    }
+    return NULL;
+}
+
+static void merge_rows(struct jg_rows *rows)
 {
     size_t kept = 0;
-    JG_EACH (row, &rows->sorted) {
-        if (!kept || compare_rows(&rows->sorted.items[kept - 1], row)) {
-            rows->sorted.items[kept++] = *row;
+    JG_EACH (item, &rows->sorted) {
+        struct jg_row *row = *item;
+        struct jg_row *sum = find_sum(rows->sorted.items, kept, row);
+        if (!sum) {
+            rows->sorted.items[kept++] = row;
             continue;
         }
-        struct jg_row *sum = rows->sorted.items[kept - 1];
-        sum->count += (*row)->count;
-        sum->executed += (*row)->executed;
-        jg_add_costs(rows->report->profile, sum->costs, (*row)->costs);
+        if (sum->is_inferred)
+            sum->target = row->target;
+        sum->is_inferred &= row->is_inferred;
+        sum->count += row->count;
+        sum->executed += row->executed;
+        jg_add_costs(rows->report->profile, sum->costs, row->costs);
     }
     rows->sorted.count = kept;
 }
@@ -203,7 +234,7 @@ void jg_collect_rows(struct jg_rows *rows, const struct jg_report_function *func
     for (const struct jg_report_edge *edge = function->edges; edge; edge = edge->next)
         add_edge(rows, function, edge);
     JG_SORT(&rows->sorted, compare_rows);
-    merge_equal_rows(rows);
+    merge_rows(rows);
     if (!function->is_called)
         limit_to_total(rows);
 }

@@ -25,6 +25,7 @@ enum jg_row_kind {
 
 struct jg_row {
     enum jg_row_kind kind;
+    bool is_inferred; /* a call of which only the return was seen, so its places are not exact */
     struct jg_position position;
     struct jg_position target;
     struct jg_report_function *callee;

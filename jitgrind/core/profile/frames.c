@@ -1,6 +1,7 @@
 #include "profile/frames.h"
 
 #include "base/text.h"
+#include "profile/threads.h"
 
 enum {
     FIRST_CAPACITY = 8
@@ -43,12 +44,6 @@ void jg_stack_grow(struct jg_stack *stack)
     }
 }
 
-static void toggle(struct jg_profile *profile, unsigned actions)
-{
-    if (actions & JG_TOGGLE_COLLECT)
-        jg_profile_collect(profile, !profile->thread->collects);
-}
-
 void jg_push(struct jg_profile *profile, struct jg_edge *edge, uint64_t stack_pointer,
              uint64_t return_address, uint32_t flags)
 {
@@ -58,9 +53,12 @@ void jg_push(struct jg_profile *profile, struct jg_edge *edge, uint64_t stack_po
         profile->settings.act(JG_DUMP_BEFORE, callee);
     if (actions & JG_ZERO_BEFORE)
         profile->settings.act(JG_ZERO_BEFORE, callee);
-    toggle(profile, actions);
-    if (actions & (JG_TOGGLE_COLLECT | JG_DUMP_AFTER))
-        flags |= JG_FRAME_ACTS;
+    if (actions & JG_TOGGLE_COLLECT) {
+        jg_toggle_stack(profile);
+        flags |= JG_FRAME_TOGGLES;
+    }
+    if (actions & JG_DUMP_AFTER)
+        flags |= JG_FRAME_DUMPS;
     if (!jg_stack_has_room(&profile->stack))
         jg_stack_grow(&profile->stack);
     jg_push_plain(profile, edge, stack_pointer, return_address, flags, JG_TALLY_WORDS);
@@ -87,10 +85,9 @@ void jg_pop_to(struct jg_profile *profile, const struct jg_frame *frame)
             stack->signal_depth--;
         if (flags & JG_FRAME_MEASURED)
             jg_pop_measure(profile, JG_TALLY_WORDS);
-        if (!(flags & JG_FRAME_ACTS))
-            continue;
-        if (function->actions & JG_DUMP_AFTER)
+        if (flags & JG_FRAME_DUMPS)
             profile->settings.act(JG_DUMP_AFTER, function);
-        toggle(profile, function->actions);
+        if (flags & JG_FRAME_TOGGLES)
+            jg_toggle_stack(profile);
     }
 }

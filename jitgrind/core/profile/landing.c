@@ -3,6 +3,7 @@
  * guess of a new stack loses nothing: the old one is parked, and found again by its frames. */
 #include "profile/landing.h"
 
+#include "base/text.h"
 #include "profile/frames.h"
 #include "profile/threads.h"
 
@@ -12,6 +13,7 @@ enum {
     /* An unexplained move within a frame is at most this far. */
     FRAME_SLACK = 1024,
     PARKED_CANDIDATES = 3,
+    CHECKED_FRAMES = 3,
 };
 
 static bool is_near(uint64_t first, uint64_t second, uint64_t slack)
@@ -72,6 +74,24 @@ static struct jg_frame *match_stack(const struct jg_stack *stack, const struct j
     }
 }
 
+/* Nothing tells us either when a coroutine has ended, or moved to a larger stack. Its memory may
+ * be another's by now, and then the return addresses are no longer where its frames have them. */
+static bool is_abandoned(const struct jg_profile *profile, const struct jg_stack *stack,
+                         const struct jg_frame *frame)
+{
+    unsigned size = profile->settings.pushed_by_call;
+    if (!size || stack->thread)
+        return false;
+    for (int i = 0; i < CHECKED_FRAMES && frame != stack->frames; i++, frame--) {
+        if (frame->flags & JG_FRAME_SIGNAL || frame->stack_pointer == JG_ROOT_STACK_POINTER)
+            break;
+        const uint8_t *slot = profile->map.client->peek(frame->stack_pointer - size, size);
+        if (!slot || !jg_bytes_equal(slot, &frame->return_address, size))
+            return true;
+    }
+    return false;
+}
+
 static bool resume_parked(struct jg_profile *profile, const struct jg_landing *landing)
 {
     uint64_t key = landing->stack_pointer + RESUME_SLACK;
@@ -84,7 +104,9 @@ static bool resume_parked(struct jg_profile *profile, const struct jg_landing *l
         struct jg_frame *frame = match_stack(&parked->stack, landing, key);
         if (!frame && !landing->is_entry && is_near(landing->stack_pointer, key, RESUME_SLACK))
             frame = first_alive(&parked->stack, parked->stack.top, landing->stack_pointer);
-        if (frame) {
+        if (frame && is_abandoned(profile, &parked->stack, frame)) {
+            jg_discard_parked(profile, parked);
+        } else if (frame) {
             jg_switch_stack(profile, parked);
             jg_pop_to(profile, frame);
             return true;

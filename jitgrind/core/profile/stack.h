@@ -28,7 +28,9 @@ enum jg_frame_flag {
     JG_FRAME_MEASURED = 1,
     JG_FRAME_TAIL = 2,   /* entered by a jump: it returns with the frame below */
     JG_FRAME_SIGNAL = 4, /* marks where a signal interrupted */
-    JG_FRAME_ACTS = 8,   /* something is to happen when it is left */
+    /* What is to happen when it is left. Its function may have another name by then. */
+    JG_FRAME_TOGGLES = 8,
+    JG_FRAME_DUMPS = 16,
 };
 
 struct jg_frame {
@@ -58,7 +60,9 @@ struct jg_stack {
     struct jg_frame *frames;
     struct jg_measure *measures;
     struct jg_ledger *root_site; /* some code of the root's function, once known */
+    struct jg_thread *thread;    /* that started on it; NULL for a coroutine's */
     uint32_t signal_depth;
+    bool is_toggled; /* by an odd number of its frames */
 };
 
 #define JG_ROOT_STACK_POINTER UINT64_MAX
@@ -73,6 +77,8 @@ struct jg_thread {
     struct jg_stack stack; /* while another thread runs */
     uint32_t number;
     bool collects;
+    bool is_toggled; /* --toggle-collect has reversed `collects` */
+    bool own_stack_is_toggled;
     bool is_alive;
     bool is_unsure;
     uint64_t left_stack_at;

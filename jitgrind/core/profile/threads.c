@@ -44,6 +44,24 @@ void jg_set_root(struct jg_profile *profile, struct jg_ledger *site)
         (*root)->is_active = true;
 }
 
+/* A coroutine is under its own frames, and under those of the thread that runs it. */
+static void follow_toggles(struct jg_profile *profile)
+{
+    struct jg_thread *thread = profile->thread;
+    if (profile->stack.thread == thread)
+        thread->own_stack_is_toggled = profile->stack.is_toggled;
+    if (thread->is_toggled == (profile->stack.is_toggled || thread->own_stack_is_toggled))
+        return;
+    thread->is_toggled = !thread->is_toggled;
+    jg_profile_collect(profile, !thread->collects);
+}
+
+void jg_toggle_stack(struct jg_profile *profile)
+{
+    profile->stack.is_toggled = !profile->stack.is_toggled;
+    follow_toggles(profile);
+}
+
 static struct jg_stack suspend(struct jg_profile *profile)
 {
     jg_unpack_stack(profile);
@@ -71,7 +89,7 @@ static void remove_parked(struct jg_profile *profile, struct jg_parked_stack *pa
     jg_release(parked);
 }
 
-static void discard_parked(struct jg_profile *profile, struct jg_parked_stack *parked)
+void jg_discard_parked(struct jg_profile *profile, struct jg_parked_stack *parked)
 {
     discard(profile, &parked->stack);
     remove_parked(profile, parked);
@@ -81,7 +99,7 @@ static void park(struct jg_profile *profile, struct jg_stack stack, uint64_t sta
 {
     struct jg_node *node = jg_tree_floor(profile->parked, stack_pointer);
     if (node && node->key == stack_pointer)
-        discard_parked(profile, (struct jg_parked_stack *)node);
+        jg_discard_parked(profile, (struct jg_parked_stack *)node);
     struct jg_parked_stack *parked = jg_allocate(sizeof *parked);
     parked->node.key = stack_pointer;
     parked->stack = stack;
@@ -99,6 +117,7 @@ void jg_switch_stack(struct jg_profile *profile, struct jg_parked_stack *parked)
     }
     park(profile, left, profile->left_stack_at);
     set_active(&profile->stack, true);
+    follow_toggles(profile);
 }
 
 struct jg_thread *jg_thread_start(struct jg_profile *profile, uint32_t number)
@@ -112,6 +131,7 @@ struct jg_thread *jg_thread_start(struct jg_profile *profile, uint32_t number)
         thread->number = number;
         thread->root_context = jg_root_context(profile, number);
         jg_stack_init(&thread->stack);
+        thread->stack.thread = thread;
         JG_PUSH(&profile->threads, thread);
     }
     thread->is_alive = true;
@@ -149,11 +169,12 @@ static void reset_thread(struct jg_profile *profile, struct jg_thread *thread)
         profile->is_unsure = false;
     }
     /* The frames that toggled collection will not be seen to return. */
-    for (const struct jg_measure *measure = stack->measure; measure != stack->measures; measure--)
-        thread->collects ^= (measure->function->actions & JG_TOGGLE_COLLECT) != 0;
+    thread->collects ^= thread->is_toggled;
+    thread->is_toggled = thread->own_stack_is_toggled = false;
     thread->is_unsure = false;
     discard(profile, stack);
     jg_stack_init(stack);
+    stack->thread = thread;
     if (is_running)
         jg_profile_collect(profile, thread->collects);
 }
@@ -169,7 +190,7 @@ void jg_reset_stacks(struct jg_profile *profile)
     JG_EACH (thread, &profile->threads)
         reset_thread(profile, *thread);
     while (profile->parked)
-        discard_parked(profile, (struct jg_parked_stack *)profile->parked);
+        jg_discard_parked(profile, (struct jg_parked_stack *)profile->parked);
 }
 
 void jg_settle_stacks(struct jg_profile *profile, bool zeroes_roots)
@@ -186,7 +207,7 @@ void jg_settle_stacks(struct jg_profile *profile, bool zeroes_roots)
 void jg_threads_free(struct jg_profile *profile)
 {
     while (profile->parked)
-        discard_parked(profile, (struct jg_parked_stack *)profile->parked);
+        jg_discard_parked(profile, (struct jg_parked_stack *)profile->parked);
     JG_EACH (thread, &profile->threads)
         jg_stack_free(&(*thread)->stack);
     jg_stack_free(&profile->stack);

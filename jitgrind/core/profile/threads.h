@@ -13,6 +13,12 @@ void jg_thread_end(struct jg_profile *profile, struct jg_thread *thread);
 /* Parks the running stack, and goes on with `parked` or, for NULL, with a new one. */
 void jg_switch_stack(struct jg_profile *profile, struct jg_parked_stack *parked);
 
+/* Closes the frames of a stack that will not run again. */
+void jg_discard_parked(struct jg_profile *profile, struct jg_parked_stack *parked);
+
+/* A function of --toggle-collect has been entered or left on the running stack. */
+void jg_toggle_stack(struct jg_profile *profile);
+
 /* Gives the root of the running stack the function of `site`. */
 void jg_set_root(struct jg_profile *profile, struct jg_ledger *site);
 
