@@ -120,6 +120,15 @@ TEST(a_rewritten_map_announces_only_what_is_new_or_memory_runs_out)
     assert_true(sweep_allocation_failures(rewrite_a_map) > 3);
 }
 
+TEST(overlapping_blocks_of_yjit_become_parts_of_one_function)
+{
+    char expected[200];
+    unsigned long long key = jg_hash_bytes(0, "[JIT] f", 7) | 1;
+    snprintf(expected, sizeof expected,
+             "load 100+20 [JIT] f key=%llu\nload 120+b [JIT] f key=%llu\n", key, key);
+    assert_string_equal(parse("100 20 [JIT] f\n11b 10 [JIT] f\n126 5 [JIT] f\n"), expected);
+}
+
 TEST(writes_may_be_cut_anywhere)
 {
     for (uint64_t round = 1; round <= 200; round++) {
@@ -151,6 +160,7 @@ int main(void)
         cmocka_unit_test(a_name_may_be_as_long_as_the_limit),
         cmocka_unit_test(a_name_that_grows_after_a_flush_stays_one_function),
         cmocka_unit_test(a_rewritten_map_announces_only_what_is_new_or_memory_runs_out),
+        cmocka_unit_test(overlapping_blocks_of_yjit_become_parts_of_one_function),
         cmocka_unit_test(writes_may_be_cut_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
