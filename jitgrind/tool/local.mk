@@ -11,6 +11,7 @@ tool_sources = \
 	%D%/monitor.c %D%/monitor.h \
 	%D%/options.c %D%/options.h \
 	%D%/output_file.c %D%/output_file.h \
+	%D%/page_guards.c %D%/page_guards.h \
 	%D%/part_writer.c %D%/part_writer.h \
 	%D%/recorder.c %D%/recorder.h \
 	%D%/requests.c %D%/requests.h \
@@ -29,8 +30,9 @@ tool_amd64_sources = \
 FREESTANDING = -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie -U_FORTIFY_SOURCE
 TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALGRIND_INCLUDEDIR) \
 	$(FREESTANDING)
+TOOL_WRAPS = sanityCheckIRSB cprop_BB do_deadcode_BB vgPlain_discard_translations
 TOOL_LINK = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
-	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) -Wl,--wrap=sanityCheckIRSB -Wl,--wrap=cprop_BB
+	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(TOOL_WRAPS:%=-Wl,--wrap=%)
 
 # These take the architecture. libgcc-sup has what libgcc would otherwise need from libc.
 tool_platform = -DVGA_$1=1 -DVGO_linux=1 -DVGP_$1_linux=1 -DVGPV_$1_linux_vanilla=1

@@ -12,6 +12,7 @@
 #include "tool/instrument.h"
 #include "tool/mappings.h"
 #include "tool/options.h"
+#include "tool/page_guards.h"
 #include "tool/requests.h"
 #include "tool/run.h"
 #include "tool/threads.h"
@@ -114,9 +115,11 @@ static void remapped(Addr from, Addr to, SizeT size)
 static void protection_changed(Addr address, SizeT size, Bool readable, Bool writable,
                                Bool executable)
 {
-    (void)readable;
-    uint64_t end = (uint64_t)address + size;
-    if (writable && executable && jg_region_within(jg_run.profile.map.native, address, end))
+    bool has_native_code =
+        jg_region_within(jg_run.profile.map.native, address, (uint64_t)address + size);
+    jg_guard_pages(address, size, executable,
+                   readable && !has_native_code && !JG_ARCH_FLUSHES_CHANGED_CODE);
+    if (writable && executable && has_native_code)
         VG_(discard_translations)(address, size, "jitgrind");
 }
 

@@ -1,6 +1,7 @@
 #include "tool/stale_check.h"
 
 #include "tool/arch.h"
+#include "tool/page_guards.h"
 
 void jg_add_discard(IRSB *out, IRExpr *condition, Addr start, SizeT size, Addr resume)
 {
@@ -10,13 +11,23 @@ void jg_add_discard(IRSB *out, IRExpr *condition, Addr start, SizeT size, Addr r
                                    mkIRExpr_HWord(resume)->Iex.Const.con, out->offsIP));
 }
 
+static IRExpr *load(IRSB *out, Addr address)
+{
+    return jg_assign(out, JG_WORD_TYPE,
+                     IRExpr_Load(Iend_LE, JG_WORD_TYPE, mkIRExpr_HWord(address)));
+}
+
+static IRExpr *either(IRSB *out, IRExpr *first, IRExpr *second)
+{
+    return jg_assign(out, JG_WORD_TYPE, IRExpr_Binop(JG_WORD_OP(Or), first, second));
+}
+
 /* The bits of the word at `address` that have changed, among those of `mask`. */
 static IRExpr *changed_bits(IRSB *out, Addr address, UWord mask)
 {
     UWord expected = 0;
     jg_copy(&expected, (const void *)address, sizeof expected);
-    IRExpr *found =
-        jg_assign(out, JG_WORD_TYPE, IRExpr_Load(Iend_LE, JG_WORD_TYPE, mkIRExpr_HWord(address)));
+    IRExpr *found = load(out, address);
     IRExpr *bits = jg_assign(out, JG_WORD_TYPE,
                              IRExpr_Binop(JG_WORD_OP(Xor), found, mkIRExpr_HWord(expected)));
     if (mask == ~(UWord)0)
@@ -27,12 +38,9 @@ static IRExpr *changed_bits(IRSB *out, Addr address, UWord mask)
 /* A range shorter than a word is read with its neighbours, on the side that is in its page. */
 static IRExpr *changed_bits_of_short(IRSB *out, Addr start, SizeT size)
 {
-    enum {
-        PAGE_SIZE = 4096
-    };
     UWord mask = ((UWord)1 << 8 * size) - 1;
     SizeT spare = sizeof(UWord) - size;
-    if (start % PAGE_SIZE < spare)
+    if (start % JG_PAGE_SIZE < spare)
         return changed_bits(out, start, mask);
     return changed_bits(out, start - spare, mask << 8 * spare);
 }
@@ -45,9 +53,9 @@ void jg_add_stale_check(IRSB *out, Addr start, SizeT size, Addr resume)
                           ? changed_bits_of_short(out, start, size)
                           : changed_bits(out, start + size - sizeof(UWord), ~(UWord)0);
     for (SizeT offset = 0; offset + sizeof(UWord) < size; offset += sizeof(UWord))
-        changed = jg_assign(
-            out, JG_WORD_TYPE,
-            IRExpr_Binop(JG_WORD_OP(Or), changed, changed_bits(out, start + offset, ~(UWord)0)));
+        changed = either(out, changed, changed_bits(out, start + offset, ~(UWord)0));
+    for (Addr page = start - start % JG_PAGE_SIZE; page < start + size; page += JG_PAGE_SIZE)
+        changed = either(out, changed, load(out, (Addr)jg_page_guard(page)));
     IRExpr *condition =
         jg_assign(out, Ity_I1, IRExpr_Binop(JG_WORD_OP(CmpNE), changed, mkIRExpr_HWord(0)));
     jg_add_discard(out, condition, start, size, resume);

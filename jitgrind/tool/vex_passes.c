@@ -1,4 +1,4 @@
-/* Translation is much of a short run, and VEX makes two passes that it can do without here. The
+/* Translation is much of a short run, and VEX makes some passes that it can do without here. The
  * linker sends its calls of them to these functions. */
 #include "tool/ir.h"
 #include "tool/options.h"
@@ -7,6 +7,7 @@
 void __real_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
 void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
 IRSB *__wrap_cprop_BB(IRSB *block);
+void __wrap_do_deadcode_BB(IRSB *block);
 
 /* VEX checks the types of all IR three times over. */
 void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word)
@@ -15,10 +16,15 @@ void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat
         __real_sanityCheckIRSB(block, caller, is_flat, word);
 }
 
-/* This folds the constants of instrumented IR, and ours has none to fold. The optimiser's own
+/* These two tidy instrumented IR up, and ours is tidy. The optimiser's own
  * calls, before instrumentation, stay within its object file and are not affected. */
 IRSB *__wrap_cprop_BB(IRSB *block)
 {
     return block;
+}
+
+void __wrap_do_deadcode_BB(IRSB *block)
+{
+    (void)block;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -3,7 +3,7 @@
  *   write=AT,N     at offset AT: a function that runs 2 * N + 2 instructions
  *   nops=AT,N      at offset AT: N nops, which fall into what follows
  *   jump=AT,TO     at offset AT: a jump to offset TO
- *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   dump
+ *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   dump   unprotect   protect
  *   remap   dual   static   shared   heap (each gives other memory)   mremap (moves it)
  *   load=AT,SIZE,NAME   keyed=AT,SIZE,NAME   move=FROM,TO,SIZE   unload=AT,SIZE   rename=AT,0,NAME
  *   map=AT,SIZE,NAME (buffered)   flush
@@ -144,6 +144,18 @@ static void move_mapping(struct step step)
     writable = code = mremap(code, AREA_SIZE, AREA_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, place);
 }
 
+static void unprotect(struct step step)
+{
+    (void)step;
+    mprotect(code, AREA_SIZE, PROT_READ | PROT_WRITE);
+}
+
+static void protect(struct step step)
+{
+    (void)step;
+    mprotect(code, AREA_SIZE, PROT_READ | PROT_EXEC);
+}
+
 static void expect_success(long result)
 {
     if (result <= 0)
@@ -265,6 +277,8 @@ static const struct {
     {"map", add_map_entry},
     {"record", add_record},
     {"flush", flush},
+    {"unprotect", unprotect},
+    {"protect", protect},
     {"static", use_own_data},
     {"shared", use_shared_memory},
     {"heap", use_heap},

@@ -5,6 +5,7 @@ underscore stands for a space within a step.
 """
 
 import re
+import signal
 
 import pytest
 from harness import run_tool
@@ -56,6 +57,11 @@ EITHER_CHANNEL = {
     "patching retires nothing": (
         "write=0,10 name=0,10,f run=0,1 write=0,20 run=0,1 write=0,30 name=0,10,g run=0,1",
         {"f": 64, "g": 62},
+    ),
+    "mprotect retires nothing": (
+        "write=0,10 name=0,10,f run=0,50 unprotect protect run=0,1"
+        " unprotect write=0,20 protect run=0,1",
+        {"f": 51 * 22 + 42},
     ),
     "unmapping retires": (
         "write=0,10 name=0,10,f run=0,1 remap write=0,10 run=0,2",
@@ -260,6 +266,12 @@ def test_options_act_from_when_a_name_arrives(play, naming):
     first = "load=0,10,f" if "rename" in naming else ""
     steps = f"write=0,10 {first} run=0,1000 {naming} run=0,1000"
     assert costs(play(steps, "--toggle-collect=g")) == {"g": 22000}
+
+
+def test_code_does_not_run_while_it_is_not_executable(client, tmp_path):
+    steps = "write=0,10 run=0,50 unprotect run=0,1".split()
+    result = run_tool(tmp_path, client("script.c"), *steps, status=-signal.SIGSEGV)
+    assert costs(result.profile) == {UNNAMED: 50 * 22}
 
 
 def test_the_summary_gives_the_unnamed_share(client, tmp_path):
