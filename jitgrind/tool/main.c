@@ -97,8 +97,10 @@ static void unmapped(Addr address, SizeT size)
 static void mapped(Addr address, SizeT size, Bool readable, Bool writable, Bool executable,
                    ULong debug_info)
 {
-    (void)readable, (void)writable, (void)executable;
+    (void)readable, (void)writable;
     unmapped(address, size);
+    /* The first record may be long in coming. */
+    jg_run.profile.expects_timestamps |= executable && jg_is_jitdump_marker(address);
     if (debug_info && jg_run.machine)
         jg_channels_object_mapped();
 }

@@ -196,6 +196,12 @@ bool jg_code_may_change(Addr start, SizeT size, bool is_native)
            jg_text_after(path, "/memfd:");
 }
 
+bool jg_is_jitdump_marker(Addr address)
+{
+    const char *path = file_of(VG_(am_find_nsegment)(address));
+    return path && jg_text_matches("*/jit-*.dump*", path);
+}
+
 /* Returns false for a file's entry that only repeats a symbol, as node's do for its builtins. */
 static bool check_native_overlap(const struct jg_code_load *load)
 {

@@ -11,6 +11,9 @@ extern const struct jg_client jg_valgrind_client;
 /* Whether the code in a range can be overwritten without Valgrind hearing of it. */
 bool jg_code_may_change(Addr start, SizeT size, bool is_native);
 
+/* Whether this is the mapping with which a JIT says that it writes a jitdump file. */
+bool jg_is_jitdump_marker(Addr address);
+
 /* A listener that tidies announcements up and passes them to the profile's code map. */
 const struct jg_code_listener *jg_announcement_listener(void);
 

@@ -4,6 +4,7 @@
  *   nops=AT,N      at offset AT: N nops, which fall into what follows
  *   jump=AT,TO     at offset AT: a jump to offset TO
  *   run=AT,TIMES   threads=AT,COUNT   copy=FROM,TO   dump   unprotect   protect
+ *   fork (the child does the rest)
  *   remap   dual   static   shared   heap (each gives other memory)   mremap (moves it)
  *   load=AT,SIZE,NAME   keyed=AT,SIZE,NAME   move=FROM,TO,SIZE   unload=AT,SIZE   rename=AT,0,NAME
  *   map=AT,SIZE,NAME (buffered)   flush
@@ -17,6 +18,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 #include <valgrind/jitgrind.h>
@@ -200,6 +202,18 @@ static void dump(struct step step)
     expect_success(JITGRIND_DUMP(NULL));
 }
 
+static void go_on_in_child(struct step step)
+{
+    (void)step;
+    if (fork()) {
+        wait(NULL);
+        unlink(perf_map_path);
+        exit(0);
+    }
+    perf_map = NULL;
+    perf_map_path[0] = '\0';
+}
+
 static void add_map_entry(struct step step)
 {
     if (!perf_map) {
@@ -285,6 +299,7 @@ static const struct {
     {"mremap", move_mapping},
     {"moved", add_move_record},
     {"dump", dump},
+    {"fork", go_on_in_child},
 };
 
 static void perform(char *argument)

@@ -9,6 +9,7 @@ import signal
 
 import pytest
 from harness import run_tool
+from profile_reader import Profile
 
 UNNAMED = "unnamed"
 
@@ -217,6 +218,24 @@ OTHER_CASES = {
 def test_other_orders_of_events(play, case):
     steps, expected = OTHER_CASES[case]
     assert costs(play(steps)) == expected
+
+
+@pytest.mark.parametrize("flush", ["", "flush"])
+def test_buffered_records_divide_versions_that_begin_alike(play, flush):
+    profile = play(
+        f"jump=0,64 write=64,10 record=0,80,f {flush} run=0,100"
+        " write=64,20 record=0,80,g run=0,100"
+    )
+    # The first call of g is past its first instruction before the change shows.
+    assert costs(profile) == {"f": 2300 + 1, "g": 4300 - 1}
+    assert profile.callees("run") == {"f": 100 + 1, "g": 100 - 1}
+
+
+def test_a_child_keeps_the_names_and_has_a_map_of_its_own(play, tmp_path):
+    steps = "write=0,10 write=16,5 map=0,10,f flush run=0,1 fork run=0,2 map=16,10,g run=16,1"
+    assert costs(play(steps)) == {"f": 22}
+    (child,) = tmp_path.glob("profile.pid*")
+    assert costs(Profile(child).check()) == {"f": 44, "g": 12}
 
 
 def test_a_long_buffered_map_names_each_version(play):

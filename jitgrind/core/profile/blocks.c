@@ -72,24 +72,39 @@ bool jg_is_same_code(const struct jg_block *block, const uint8_t *bytes, size_t 
            jg_bytes_equal(own + PATCH_SIZE, bytes + PATCH_SIZE, size - PATCH_SIZE);
 }
 
-/* Other code now starts where an entry was. Blocks that the two happen to share are not translated
- * again, so their ledgers end here, and a late name can take the new code alone. */
-static void begin_generation(struct jg_profile *profile, uint64_t address)
+/* The entry of the function that is about to run `address`, as far as is known; or 0. */
+static uint64_t entry_for(const struct jg_profile *profile, const struct jg_region *region,
+                          uint64_t address)
+{
+    const struct jg_edge *call = profile->stack.top->edge;
+    if (call && call->target == address)
+        return address;
+    if (region)
+        return jg_region_start(region);
+    return call && address - call->target < UNNAMED_EXTENT ? call->target : 0;
+}
+
+/* Other code is at `address` than ran there before. Blocks that the old and the new function happen
+ * to share are not translated again, so their ledgers end here, and a late name can take the new
+ * code alone. A change past the entry may be a mere patch: only a timestamp can tell. */
+static void note_rewriting(struct jg_profile *profile, uint64_t address)
 {
     struct jg_region *region = jg_region_at(profile->map.announced, address);
-    const struct jg_edge *edge = profile->stack.top->edge;
-    if (!(region && jg_region_start(region) == address) && !(edge && edge->target == address))
+    uint64_t entry = entry_for(profile, region, address);
+    bool is_new_function = entry == address;
+    if (!is_new_function && !(entry && profile->expects_timestamps))
         return;
-    uint64_t end = region ? jg_region_end(region) : address + UNNAMED_EXTENT;
+    uint64_t end = region ? jg_region_end(region) : entry + UNNAMED_EXTENT;
     uint64_t now = jg_code_map_now(&profile->map);
-    for (struct jg_block *block = NULL;
-         (block = jg_next_jit_block(profile, address, end, block));) {
+    for (struct jg_block *block = NULL; (block = jg_next_jit_block(profile, entry, end, block));) {
         const struct jg_ledger *ledger = block->ledgers;
-        if (block->shape.address != address && ledger && ledger->was_called)
+        if (block->shape.address > address && ledger && ledger->was_called)
             break;
+        jg_close_ledgers(block);
+        if (!is_new_function)
+            continue;
         if (region && ledger && ledger->region == region && ledger->born > region->arrived)
             region->was_rewritten = true;
-        jg_close_ledgers(block);
         block->jit->generation = now;
     }
 }
@@ -124,7 +139,7 @@ static bool replace_rivals(struct jg_profile *profile, const struct jg_block *bl
             continue;
         }
         if (!replaced)
-            begin_generation(profile, address);
+            note_rewriting(profile, address);
         replaced = true;
         jg_forget_block(profile, rival);
     }
