@@ -10,6 +10,8 @@ enum {
     PATCH_SIZE = 5,
     LEAST_UNPATCHED = 8,
     PATCH_OPCODE = 0xe9,
+    /* How many earlier forms of a patched block wait for a name. Each patch looks at them all. */
+    MOST_KEPT_FORMS = 64,
 };
 
 struct candidate {
@@ -110,12 +112,13 @@ static void note_rewriting(struct jg_profile *profile, uint64_t address)
 }
 
 /* The form of a block from before a patch stays in the index only for a late name to find. */
-static void supersede(struct jg_profile *profile, struct jg_block *block, const uint8_t *bytes)
+static void supersede(struct jg_profile *profile, struct jg_block *block, const uint8_t *bytes,
+                      bool has_room)
 {
     const struct jg_ledger *ledger = block->ledgers;
     const struct jg_region *owner = ledger && !ledger->owners ? ledger->region : NULL;
     bool is_named = owner && !owner->was_rewritten;
-    if (is_named && !jg_bytes_equal(block->jit->bytes, bytes, block->shape.size))
+    if ((is_named || !has_room) && !jg_bytes_equal(block->jit->bytes, bytes, block->shape.size))
         jg_forget_block(profile, block);
     else
         jg_close_ledgers(block);
@@ -126,7 +129,7 @@ static bool replace_rivals(struct jg_profile *profile, const struct jg_block *bl
 {
     uint64_t address = block->shape.address;
     bool replaced = false;
-    bool is_patch = false;
+    unsigned forms = 0;
     for (struct jg_node *node = jg_tree_ceiling(profile->jit_blocks, address);
          node && node->key == address; node = jg_tree_next(profile->jit_blocks, node)) {
         struct jg_block *rival = ((struct jg_jit_block *)node)->block;
@@ -134,8 +137,7 @@ static bool replace_rivals(struct jg_profile *profile, const struct jg_block *bl
         if (rival == block || rival->shape.is_site)
             continue;
         if (bytes && jg_is_same_code(rival, bytes, rival->shape.size)) {
-            supersede(profile, rival, bytes);
-            is_patch = true;
+            supersede(profile, rival, bytes, ++forms <= MOST_KEPT_FORMS);
             continue;
         }
         if (!replaced)
@@ -143,7 +145,7 @@ static bool replace_rivals(struct jg_profile *profile, const struct jg_block *bl
         replaced = true;
         jg_forget_block(profile, rival);
     }
-    return is_patch;
+    return forms;
 }
 
 static void index_jit_block(struct jg_profile *profile, struct jg_block *block)
