@@ -3,6 +3,11 @@
 #include "base/sink.h"
 #include "base/text.h"
 
+/* Few functions are split into more. */
+enum {
+    USUAL_REGIONS = 4
+};
+
 struct member {
     const struct jg_region *origin;
     struct member *older;
@@ -10,7 +15,8 @@ struct member {
 
 struct key {
     uint64_t value;
-    struct member *members;
+    struct member *members; /* newest first; some may be gone */
+    struct member *spare;
 };
 
 /* How many versions have been shown as `text`. Empties the sink. */
@@ -149,8 +155,10 @@ struct jg_function *jg_function_with_key(struct jg_code_map *map, uint64_t value
     struct key *key = value ? find_key(map, value) : NULL;
     if (!key)
         return NULL;
-    while (key->members && jg_origin_is_gone(key->members->origin))
+    while (key->members && jg_origin_is_gone(key->members->origin)) {
+        key->spare = key->members;
         key->members = key->members->older;
+    }
     return key->members ? key->members->origin->function : NULL;
 }
 
@@ -164,6 +172,13 @@ void jg_add_to_key(struct jg_code_map *map, uint64_t value, struct jg_region *re
         key->value = value;
         jg_table_add(&map->keys, jg_hash_word(value), key);
     }
-    struct member member = {region->origin, key->members};
-    key->members = jg_arena_copy(&map->arena, &member, sizeof member);
+    /* A merged version that comes back is to take no more memory. */
+    const struct member *known = key->members;
+    for (int i = 0; known && i < USUAL_REGIONS; i++, known = known->older)
+        if (known->origin == region->origin)
+            return;
+    struct member *member = key->spare ? key->spare : JG_NEW(&map->arena, struct member);
+    *member = (struct member){region->origin, key->members};
+    key->members = member;
+    key->spare = NULL;
 }
