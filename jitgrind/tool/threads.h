@@ -6,7 +6,7 @@
 
 void jg_threads_register(void);
 
-/* Makes `thread` the profile's running one. */
-void jg_enter_thread(ThreadId thread);
+/* Makes this thread the profile's running one. */
+void jg_enter_thread(ThreadId id);
 
 #endif

@@ -143,8 +143,8 @@ OTHER_CASES = {
         {"f [opt]": 46},
     ),
     "giving back the heap retires": (
-        "heap write=0,10 load=0,10,f run=0,1 heap write=0,10 run=0,2",
-        {"f": 22, UNNAMED: 44},
+        "heap write=0,10 load=0,10,f run=0,1 heap write=0,10 run=0,2 load=0,10,g run=0,1",
+        {"f": 22, "g": 66},
     ),
     "a buffered move": (
         "write=0,10 record=0,10,f run=0,1 copy=0,64 moved=0,64,10 run=64,2"

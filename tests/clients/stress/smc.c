@@ -41,8 +41,8 @@ static int hot_loop(long n, int body)
 {
     uint8_t *code = map_rwx(4096), *p = code;
     for (int i = 0; i < body; i++, p += 3)
-        memcpy(p, i & 1 ? "\x48\x01\xc2" : "\x48\x01\xd0", 3); /* add */
-    memcpy(p, "\x48\xff\xcf\x0f\x85", 5);                      /* dec %rdi; jnz */
+        memcpy(p, (unsigned char[]){0x48, 0x01, i & 1 ? 0xc2 : 0xd0}, 3); /* add */
+    memcpy(p, (unsigned char[]){0x48, 0xff, 0xcf, 0x0f, 0x85}, 5);        /* dec %rdi; jnz */
     int32_t back = code - (p + 9);
     memcpy(p + 5, &back, 4);
     p[9] = 0xc3;

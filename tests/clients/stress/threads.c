@@ -23,5 +23,6 @@ int main(int argc, char **argv)
             return 2;
     for (int i = 0; i < n; i++)
         pthread_join(t[i], NULL);
+    free(t);
     return 0;
 }
