@@ -9,6 +9,7 @@
 #include "tool/arch.h"
 #include "tool/client_memory.h"
 #include "tool/options.h"
+#include "tool/page_guards.h"
 #include "tool/run.h"
 #include "tool/valgrind_private.h"
 
@@ -134,7 +135,13 @@ static void describe(uint64_t address, struct jg_mapping *mapping)
     bool is_copy = false;
     const DebugInfo *info = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
     /* Code in a program's own data is JIT code. */
-    if (!info && (!path || segment->hasW || is_data(address)))
+    if (!info && path && (segment->hasW || is_data(address))) {
+        /* The rest of this segment may be the program's own code. */
+        mapping->start = address - address % JG_PAGE_SIZE;
+        mapping->end = mapping->start + JG_PAGE_SIZE;
+        return;
+    }
+    if (!info && !path)
         return;
     if (!info)
         info = object_in(segment, path, &is_copy);

@@ -23,6 +23,9 @@ class Profile:
         self.call_cost = defaultdict(Counter)  # by (caller, callee)
         self.jumps = Counter()  # times taken, by (function, from, to)
         self.object_of = {}
+        # Ir by (object, function), as a JIT's main may run under a native one.
+        self._rows_by_place = Counter()
+        self._calls_by_place = Counter()
         self._names = {}
         self._current = defaultdict(str)
         self._positions = ["line"]
@@ -67,7 +70,8 @@ class Profile:
         assert sum(self.self_cost.values(), Counter()) == +self.totals
         assert self.header["summary"] == self.header["totals"]
         assert all(self.calls.values())
-        assert max(self.inclusive().values(), default=0) <= self.totals["Ir"]
+        inclusive = {**self._rows_by_place, **self._calls_by_place}
+        assert max(inclusive.values(), default=0) <= self.totals["Ir"]
         return self
 
     def _read_line(self, line):
@@ -118,7 +122,10 @@ class Profile:
         function = self._current["fn"]
         kind, count, target = self._pending or (None, 0, None)
         self._pending = None
+        self._rows_by_place[self._current["ob"], function] += cost.get("Ir", 0)
         if kind == "calls":
+            place = self._current.pop("cob", self._current["ob"]), self._current["cfn"]
+            self._calls_by_place[place] += cost.get("Ir", 0)
             self.calls[function, self._current["cfn"]] += count
             self.call_cost[function, self._current["cfn"]].update(cost)
             return

@@ -81,9 +81,8 @@ class Case:
 def lli_case(version, kind, **more):
     return Case(
         f"lli-{version}-{kind}",
-        [f"lli-{version}", f"-jit-kind={kind}", "--entry-function=start", "w.ll"],
-        # The tests' reader knows functions by name alone, and lli has a main of its own.
-        prepare=[["clang-14", "-O1", "-g", "-Dmain=start", "-S", "-emit-llvm", "w.c"]],
+        [f"lli-{version}", f"-jit-kind={kind}", "w.ll"],
+        prepare=[["clang-14", "-O1", "-g", "-S", "-emit-llvm", "w.c"]],
         line=("w.c", "x = inl_rot(x)"),
         inlined="inl_rot",
         caller="driver",

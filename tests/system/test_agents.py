@@ -105,10 +105,9 @@ def test_lua_module_does_nothing_outside_the_tool():
 
 
 def profile_collatz(folder, *command):
-    """Without Profile.check, which would take the module's main and the host's for one function."""
     result = run([JITGRIND, *FROM_FIRST_JIT_CODE, "--jitgrind-out-file=out", *command], cwd=folder)
     assert result.stdout == f"{COLLATZ_STEPS}\n"
-    return Profile(folder / "out")
+    return Profile(folder / "out").check()
 
 
 @with_llvm

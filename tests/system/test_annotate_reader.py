@@ -90,8 +90,8 @@ def test_self_costs_equal_cg_annotates():
 
 def test_parts_add_up_to_the_whole_run_in_one_file_or_many():
     whole = self_costs(stock_profile("callgrind", *DETAIL))
-    combined = stock_profile("callgrind", "--dump-every-bb=20000", "--combine-dumps=yes")
-    parts = sorted(stock_profile("callgrind", "--dump-every-bb=20000").parent.glob("out*"))
+    combined = stock_profile("callgrind", "--dump-every-bb=2000", "--combine-dumps=yes")
+    parts = sorted(stock_profile("callgrind", "--dump-every-bb=2000").parent.glob("out*"))
     assert len(parts) > 2 and "calls=0" in combined.read_text()
     assert self_costs(combined) == self_costs(*parts)
     assert self_costs(combined) == {

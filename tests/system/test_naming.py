@@ -293,6 +293,11 @@ def test_code_does_not_run_while_it_is_not_executable(client, tmp_path):
     assert costs(result.profile) == {UNNAMED: 50 * 22}
 
 
+def test_a_namesake_of_a_native_function_has_another_file(play):
+    profile = play("write=0,10 load=0,10,main run=0,1")
+    assert profile.line_cost["main", "JIT code", 0]["Ir"] == 22
+
+
 def test_the_summary_gives_the_unnamed_share(client, tmp_path):
     steps = "write=0,10 write=16,32 load=0,10,f run=0,1 run=16,1".split()
     summary = run_tool(tmp_path, client("script.c"), *steps).stderr

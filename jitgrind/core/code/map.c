@@ -88,8 +88,13 @@ static struct jg_region *find(struct jg_code_map *map, uint64_t address, struct 
         map->recent = jg_region_at(map->native, address);
     if (map->recent)
         return map->recent;
-    map->client->describe(address, mapping);
-    return mapping->object ? add_native(map, address, mapping) : NULL;
+    *mapping = map->recent_jit_memory;
+    if (address - mapping->start >= mapping->end - mapping->start)
+        map->client->describe(address, mapping);
+    if (mapping->object)
+        return add_native(map, address, mapping);
+    map->recent_jit_memory = *mapping;
+    return NULL;
 }
 
 struct jg_region *jg_code_map_find(struct jg_code_map *map, uint64_t address)
@@ -139,6 +144,7 @@ bool jg_code_map_retire(struct jg_code_map *map, uint64_t start, uint64_t end, u
 
 void jg_code_map_forget_native(struct jg_code_map *map, uint64_t start, uint64_t end)
 {
+    map->recent_jit_memory = (struct jg_mapping){0};
     for (struct jg_region *region; (region = jg_region_within(map->native, start, end));) {
         jg_tree_remove(&map->native, &region->node);
         region->is_retired = true;

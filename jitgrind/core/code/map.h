@@ -57,7 +57,8 @@ struct jg_code_map {
     struct jg_node *departed;  /* retired, but a buffered jitdump record may yet move them */
     struct jg_node *native;    /* live regions, made on demand */
     struct jg_region *recent;  /* the native one that was found last */
-    struct jg_node *unnamed;   /* addresses without a name that were called */
+    struct jg_mapping recent_jit_memory;
+    struct jg_node *unnamed; /* addresses without a name that were called */
     struct jg_region *first;
     struct jg_region *last;
     struct jg_region *batch; /* the first perf map entry since the last end_batch */

@@ -22,6 +22,7 @@ struct writer {
     struct jg_sink *sink;
     struct jg_rows rows;
     struct jg_sink text;
+    struct jg_table native_names;
     const char *unknown; /* "???" */
     const char *image;
     const char *object; /* what a reader takes to be current */
@@ -87,6 +88,26 @@ static const char *object_of(const struct writer *writer, const struct jg_report
     return shown->function->is_jit ? writer->image : shown->function->module;
 }
 
+static bool has_native_namesake(const struct writer *writer, const struct jg_function *function)
+{
+    struct jg_probe probe =
+        jg_table_probe(&writer->native_names, jg_hash_word((uintptr_t)function->name));
+    for (const char *name; (name = jg_probe_next(&probe));)
+        if (name == function->name)
+            return true;
+    return false;
+}
+
+static void list_native_names(struct writer *writer)
+{
+    JG_EACH (shown, &writer->report->functions) {
+        const struct jg_function *function = (*shown)->function;
+        if (!function->is_jit && function->name && !has_native_namesake(writer, function))
+            jg_table_add(&writer->native_names, jg_hash_word((uintptr_t)function->name),
+                         (void *)function->name);
+    }
+}
+
 /* The file of the function's first line, or else what it is said to belong to. */
 static const char *file_of(struct writer *writer, struct jg_report_function *shown)
 {
@@ -105,6 +126,9 @@ static const char *file_of(struct writer *writer, struct jg_report_function *sho
     }
     if (!shown->file)
         shown->file = region->is_native ? NULL : shown->function->module;
+    /* callgrind_annotate would take the JIT's main and the program's for one recursive function. */
+    if (!shown->file && !region->is_native && has_native_namesake(writer, shown->function))
+        shown->file = jg_name(&writer->report->profile->map.names, "JIT code");
     return shown->file = shown->file ? shown->file : writer->unknown;
 }
 
@@ -336,6 +360,7 @@ void jg_write_callgrind(const struct jg_report *report, const struct jg_part *pa
                             .rows = {.report = report, .options = part->row_options},
                             .unknown = jg_name(names, "???"),
                             .image = jg_name(names, part->image ? part->image : "JIT code")};
+    list_native_names(&writer);
     put_header(sink, report, part);
     put_totals(&writer, "summary:");
     JG_EACH (function, &report->functions)
@@ -345,6 +370,7 @@ void jg_write_callgrind(const struct jg_report *report, const struct jg_part *pa
     put_totals(&writer, "totals:");
     jg_rows_free(&writer.rows);
     jg_sink_close(&writer.text);
+    jg_table_free(&writer.native_names);
 }
 
 void jg_name_ids_free(struct jg_name_ids *ids)
