@@ -301,6 +301,8 @@ IRSB *jg_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *
         jg_note_instrumentation(true);
         jg_add_discard(out, IRExpr_Const(IRConst_U1(True)), JG_ALL_CODE_START, JG_ALL_CODE_SIZE,
                        closure->nraddr);
+        out->next = mkIRExpr_HWord(closure->nraddr);
+        out->jumpkind = Ijk_Boring;
         return out;
     }
     for (UInt i = 0; i < extents->n_used; i++)
