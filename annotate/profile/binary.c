@@ -143,7 +143,7 @@ static uint64_t region_start(const void *item)
     return (*(const struct region *const *)item)->image.start;
 }
 
-const struct region *binary_region(const struct binary *binary, uint64_t address)
+static const struct region *region_at(const struct binary *binary, uint64_t address)
 {
     struct region **regions = binary->regions.items;
     size_t count =
@@ -158,13 +158,13 @@ static uint64_t offset_in(const struct region *region, uint64_t address)
 
 uint64_t binary_client_address(const struct binary *binary, uint64_t address)
 {
-    const struct region *region = binary_region(binary, address);
+    const struct region *region = region_at(binary, address);
     return region ? region->address + offset_in(region, address) : address;
 }
 
 const struct inlining *image_inlining(const struct binary *binary, uint64_t address)
 {
-    const struct region *region = binary_region(binary, address);
+    const struct region *region = region_at(binary, address);
     size_t count = region ? count_up_to(region->rows, region->row_count, sizeof *region->rows,
                                         first_word, offset_in(region, address))
                           : 0;

@@ -65,9 +65,8 @@ void binary_close(struct binary *binary);
 /* Returns the code at an address and sets how much follows it, or returns NULL. */
 const uint8_t *binary_code(const struct binary *binary, uint64_t address, size_t *size);
 
-/* These two return NULL if none holds the address. */
+/* Returns NULL if none holds the address. */
 const struct range *binary_symbol(const struct binary *binary, uint64_t address);
-const struct region *binary_region(const struct binary *binary, uint64_t address);
 
 /* Where the code at an address of the image was loaded in the client. Native addresses stay. */
 uint64_t binary_client_address(const struct binary *binary, uint64_t address);

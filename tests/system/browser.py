@@ -1,6 +1,5 @@
 """Drives headless Chromium over the DevTools protocol, through a pipe."""
 
-import base64
 import json
 import os
 import select
@@ -90,9 +89,6 @@ class Browser:
     def texts(self, selector, member="textContent"):
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return self.evaluate(f"{found}.map(it => it.{member})")
-
-    def screenshot(self):
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
 
     def _receive(self):
         while b"\0" not in self._unread:

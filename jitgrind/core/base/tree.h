@@ -11,14 +11,6 @@ struct jg_node {
     uint64_t key;
 };
 
-/* The struct that has `node` as its member `field`, or NULL for NULL. */
-#define JG_OWNER(node, type, field) ((type *)jg_node_owner(node, offsetof(type, field)))
-
-static inline void *jg_node_owner(struct jg_node *node, size_t offset)
-{
-    return node ? (char *)node - offset : NULL;
-}
-
 void jg_tree_insert(struct jg_node **root, struct jg_node *node);
 
 /* The node must be in the tree. */
