@@ -43,6 +43,13 @@ for symbol in $(sed -n ['s/^extern [^(]*VG_(\([A-Za-z0-9_]*\)).*/\1/p'] "$privat
     [AC_MSG_RESULT([no])
      AC_MSG_ERROR([this Valgrind has no VG_($symbol), which $private_header declares])])
 done
+# The tool is only slower if it cannot take these over.
+$NM -g --defined-only "$VALGRIND_LIBDIR/valgrind/libvex-$VALGRIND_ARCH-linux.a" >conftest.symbols \
+  2>&AS_MESSAGE_LOG_FD
+for symbol in cprop_BB do_deadcode_BB; do
+  AS_IF([grep -q " $symbol\$" conftest.symbols], [],
+    [AC_MSG_WARN([this VEX has no $symbol, which jitgrind/tool/vex_passes.c would skip])])
+done
 rm -f conftest.symbols
 ])
 

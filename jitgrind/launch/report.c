@@ -20,9 +20,12 @@ static bool is_new_file(const char *path, struct timespec start)
     return status.st_mtim.tv_nsec == 0 || status.st_mtim.tv_nsec >= start.tv_nsec;
 }
 
-/* Parts, threads and children add numbers to the name, each after a dot or a dash. */
+/* A child adds ".pid" and a number to the name; parts and threads add one after a dot or a dash. */
 static bool is_profile_suffix(const char *suffix)
 {
+    const char *process_id = after_prefix(suffix, ".pid");
+    if (process_id)
+        suffix = process_id + strspn(process_id, "0123456789");
     return !*suffix || (strchr(".-", *suffix) && !suffix[strspn(suffix, ".-0123456789")]);
 }
 

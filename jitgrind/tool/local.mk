@@ -1,8 +1,16 @@
 tool_sources = \
 	%D%/arch.h %D%/arch_amd64.h %D%/arch_arm64.h %D%/arch_x86.h \
 	%D%/block_builder.c %D%/block_builder.h \
+	%D%/channel_files.c \
+	%D%/channel_gdb.c \
+	%D%/channel_lines.c \
+	%D%/channel_parts.h \
+	%D%/channels.c %D%/channels.h \
+	%D%/client_memory.c %D%/client_memory.h \
 	%D%/compiler.h \
 	%D%/dumps.c %D%/dumps.h \
+	%D%/followed_file.c %D%/followed_file.h \
+	%D%/hidden_process.c %D%/hidden_process.h \
 	%D%/host.c \
 	%D%/instrument.c %D%/instrument.h \
 	%D%/ir.h \
@@ -17,10 +25,10 @@ tool_sources = \
 	%D%/requests.c %D%/requests.h \
 	%D%/run.c %D%/run.h \
 	%D%/stale_check.c %D%/stale_check.h \
+	%D%/system_call.h \
 	%D%/threads.c %D%/threads.h \
 	%D%/valgrind_private.h \
 	%D%/vex_passes.c
-include %D%/channels.mk
 
 # Generated recorders exist only on amd64.
 tool_amd64_sources = \

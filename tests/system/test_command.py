@@ -63,6 +63,11 @@ def test_input_arguments_and_status_pass_through(program, tmp_path):
     assert f"jg_annotate {result.path.name}\n" in result.stderr
 
 
+def test_the_report_covers_forked_children(client, tmp_path):
+    command = [JITGRIND, "--jitgrind-out-file=out", client("stress/ending.c"), "fork"]
+    assert re.search(r"jg_annotate out out\.pid\d+\n", run(command, cwd=tmp_path).stderr)
+
+
 def test_a_fatal_signal_ends_the_command_too(program, tmp_path):
     scratch = tmp_path / "scratch"
     scratch.mkdir()

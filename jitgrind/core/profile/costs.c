@@ -17,7 +17,7 @@ void jg_add_costs(const struct jg_profile *profile, uint64_t *sum, const uint64_
         sum[column] += costs[column];
 }
 
-void jg_add_tally(const struct jg_profile *profile, uint64_t *sum, const struct jg_tally *tally)
+static void add_tally(const struct jg_profile *profile, uint64_t *sum, const struct jg_tally *tally)
 {
     for (unsigned word = 0; word < JG_TALLY_WORDS; word++)
         for (unsigned lane = 0; tally->words[word] && lane < JG_TALLY_LANES; lane++)
@@ -27,7 +27,7 @@ void jg_add_tally(const struct jg_profile *profile, uint64_t *sum, const struct 
 
 void jg_add_edge_costs(const struct jg_profile *profile, uint64_t *sum, const struct jg_edge *edge)
 {
-    jg_add_tally(profile, sum, &edge->packed);
+    add_tally(profile, sum, &edge->packed);
     if (edge->costs)
         jg_add_costs(profile, sum, edge->costs);
 }
@@ -44,9 +44,9 @@ static void unpack(struct jg_profile *profile, struct jg_tally *tally, struct jg
 {
     if (!(tally->words[0] | tally->words[1] | tally->words[2]))
         return;
-    jg_add_tally(profile, costs_of(profile, measure), tally);
-    jg_add_tally(profile, profile->totals, tally);
-    jg_add_tally(profile, profile->thread->totals, tally);
+    add_tally(profile, costs_of(profile, measure), tally);
+    add_tally(profile, profile->totals, tally);
+    add_tally(profile, profile->thread->totals, tally);
     *tally = (struct jg_tally){0};
 }
 
@@ -86,7 +86,7 @@ void jg_hand_down(struct jg_profile *profile, struct jg_measure *measure)
 
 void jg_spill_edge(struct jg_profile *profile, struct jg_edge *edge)
 {
-    jg_add_tally(profile, edge_costs(profile, edge), &edge->packed);
+    add_tally(profile, edge_costs(profile, edge), &edge->packed);
     edge->packed = (struct jg_tally){0};
 }
 

@@ -8,7 +8,6 @@
 uint64_t *jg_new_costs(struct jg_profile *profile);
 void jg_clear_costs(const struct jg_profile *profile, uint64_t *costs);
 void jg_add_costs(const struct jg_profile *profile, uint64_t *sum, const uint64_t *costs);
-void jg_add_tally(const struct jg_profile *profile, uint64_t *sum, const struct jg_tally *tally);
 void jg_add_edge_costs(const struct jg_profile *profile, uint64_t *sum, const struct jg_edge *edge);
 
 /* Unpacks the tally into the top measure. Due whenever one of its words is full. */
