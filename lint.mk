@@ -19,7 +19,8 @@ target_of = $(firstword $(foreach name,$(targets),$(if $(filter $1,$($(name)_SOU
 language = $(if $(filter %.c,$1),C,CXX)
 
 # Test clients are in no target: the tests compile them against the installed header.
-loose_CPPFLAGS = $(CLIENT_INCLUDES) $(CORE_INCLUDES) -I$(srcdir)/tests/support
+loose_CPPFLAGS = $(CLIENT_INCLUDES) -I$(srcdir)/jitgrind/core -I$(srcdir)/jitgrind/include \
+	-I$(srcdir)/tests/support
 loose_CFLAGS = -std=gnu11
 loose_CXXFLAGS = -std=gnu++17
 flags_of = $(foreach name,$(or $(call target_of,$1),loose),$(foreach kind,CPP $(call language,$1), \
