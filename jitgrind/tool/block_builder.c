@@ -223,7 +223,10 @@ void jg_end_block(struct jg_block_builder *builder, enum jg_exit exit, Addr targ
     builder->shape.target = target;
     builder->is_open = false;
     call_recorder(builder, outcome);
-    const struct jg_block *block = intern(builder);
+    struct jg_block *block = builder->last_block = intern(builder);
+    block->is_whole_translation = false;
+    builder->block_count++;
+    builder->last_call = builder->out->stmts_used - 1;
     for (unsigned i = 0; i < builder->reference_count; i++)
         set_constant(builder->references[i], (UWord)block);
     if (builder->marker)

@@ -35,6 +35,10 @@ struct jg_block_builder {
     IRConst *references[JG_MAX_BLOCK_REFERENCES];
     unsigned reference_count;
     IRConst *marker;
+    /* Of the translation so far. */
+    unsigned block_count;
+    struct jg_block *last_block;
+    Int last_call; /* the statement that calls its recorder */
 };
 
 /* Starts a block with an instruction; with `continues`, in the middle of it. */

@@ -35,9 +35,8 @@ static void fail_if_different(struct jg_assembler *code, struct failures *failur
 static void test_constant(const struct jg_emitter *emitter, struct jg_assembler *code,
                           const struct jg_filter *filter, uint64_t address)
 {
-    uint64_t number = address >> filter->shift;
-    uint64_t line = number << filter->shift;
-    struct jg_operand slot = jg_operand_at(emitter, &filter->slots[number & filter->mask]);
+    uint64_t line = address >> filter->shift << filter->shift;
+    struct jg_operand slot = jg_operand_at(emitter, jg_filter_slot(filter, address));
     if (line <= INT32_MAX) {
         jg_x64_constant(code, X64_COMPARE_CONSTANT, slot, (int64_t)line);
         return;
@@ -46,20 +45,27 @@ static void test_constant(const struct jg_emitter *emitter, struct jg_assembler 
     jg_x64(code, X64_COMPARE, RAX, slot);
 }
 
+struct jg_operand jg_emit_slot(const struct jg_emitter *emitter, struct jg_assembler *code,
+                               const struct jg_filter *filter, int64_t offset)
+{
+    int slot_shift = __builtin_ctz(sizeof *filter->slots) + filter->spread;
+    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, offset));
+    jg_x64_shift(code, RCX, filter->shift - slot_shift);
+    jg_x64_constant(code, X64_AND_CONSTANT | X64_32_BITS, jg_x64_register(RCX),
+                    (int64_t)(filter->mask << slot_shift));
+    code->has_failed |= filter->mask << filter->shift > UINT32_MAX;
+    return jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0);
+}
+
 /* Whether the slot of the byte at `set_offset` holds the line of the byte at `line_offset`. For the
  * two ends of an access that fails if they are in different lines, as it should. */
 static void test_variable(const struct jg_emitter *emitter, struct jg_assembler *code,
                           const struct jg_filter *filter, int64_t set_offset, int64_t line_offset)
 {
-    const int slot_shift = 3;
-    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, set_offset));
-    jg_x64_shift(code, RCX, filter->shift - slot_shift);
-    jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RCX),
-                    (int64_t)(filter->mask << slot_shift));
+    struct jg_operand slot = jg_emit_slot(emitter, code, filter, set_offset);
     jg_x64(code, X64_ADDRESS, RAX, jg_x64_memory(RSI, line_offset));
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RAX), -((int64_t)1 << filter->shift));
-    jg_x64(code, X64_COMPARE, RAX, jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0));
-    code->has_failed |= filter->mask << filter->shift > UINT32_MAX;
+    jg_x64(code, X64_COMPARE, RAX, slot);
 }
 
 /* With `likely_straddles`, a span that is in two lines may pass too. RSI has the slot's value. */
@@ -96,6 +102,15 @@ static void load_slot(struct jg_assembler *code, uint8_t slot)
         jg_x64(code, X64_LOAD, RSI, jg_x64_memory(RBP, (int64_t)JG_SLOT_OFFSET(slot)));
 }
 
+static void set_origin(struct jg_assembler *code, const struct jg_block *block,
+                       const struct jg_access *access)
+{
+    if (access->kind == JG_ACCESS_FETCH)
+        jg_x64(code, X64_LOAD, RCX, jg_x64_memory(RDI, offsetof(struct jg_block, ledger)));
+    else
+        jg_x64_set(code, RCX, jg_instruction_address(block, access->instruction));
+}
+
 /* RSI has the slot's value. */
 static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code,
                      const struct jg_access *access)
@@ -105,10 +120,8 @@ static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code
         jg_x64_set(code, RSI, block->shape.address + (uint64_t)(int64_t)access->displacement);
     else if (access->displacement)
         jg_x64_constant(code, X64_ADD_CONSTANT, jg_x64_register(RSI), access->displacement);
-    if (access->kind == JG_ACCESS_FETCH)
-        jg_x64(code, X64_LOAD, RCX, jg_x64_memory(RDI, offsetof(struct jg_block, ledger)));
-    else
-        jg_x64_set(code, RCX, jg_instruction_address(block, access->instruction));
+    if (!filter_of(access->kind)->list_length)
+        set_origin(code, block, access);
     jg_x64_set(code, R9, access->size);
     jg_x64(code, X64_ADDRESS, R10,
            jg_ledger_field(emitter, offsetof(struct jg_ledger, misses) +

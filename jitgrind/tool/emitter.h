@@ -1,18 +1,27 @@
 /* The state that the parts of the recorder compiler share.
  *
- * A generated recorder is called like jg_record. RDI stays the block and RDX the outcome. RBP is
- * the guest state, as everywhere in VEX's code. R8 is the ledger, unless the block has only one.
- * What is seldom needed goes to a second area, out of the way of the host's instruction cache. */
+ * A generated recorder starts where VEX would call jg_record. RDI stays the block and RDX the
+ * outcome. RBP is the guest state, as everywhere in VEX's code. R8 is the ledger, unless the block
+ * has only one. VEX's tail needs the registers that a C function keeps. What is seldom needed goes
+ * to a second area, out of the way of the host's instruction cache. */
 #ifndef JG_TOOL_EMITTER_H
 #define JG_TOOL_EMITTER_H
 
+#include "tool/links.h"
 #include "tool/recorder.h"
+#include "tool/vex_code.h"
 #include "tool/x64.h"
 
-/* Code that all recorders use. The ones that are called keep RDI, RDX, R8 and R10. */
+/* Code that all recorders call. */
 struct jg_routines {
-    const uint8_t *record;   /* jumps to jg_record */
-    const uint8_t *transfer; /* jumps to jg_record_transfer */
+    /* These two keep no register. */
+    const uint8_t *record; /* jg_record_portably */
+    const uint8_t *fixed_call;
+    /* These three keep RDX. */
+    const uint8_t *call;
+    const uint8_t *ret;
+    const uint8_t *transfer; /* jg_record_transfer */
+    /* The rest keep RDI, RDX, R8 and R10. */
     const uint8_t *spill;
     const uint8_t *count_events; /* jg_record_events for RSI and RAX */
     /* Simulates R9 bytes at RSI, from origin RCX. R10 points to the access's miss counter. */
@@ -25,14 +34,17 @@ struct jg_emitter {
     struct jg_routines routines;
     bool asks_if_collecting;
     const struct jg_block *block;
+    struct jg_call_site site;
     const struct jg_ledger *only_ledger; /* or NULL */
+    struct jg_exit_jump exits[2];
+    unsigned exit_count;
 };
 
 /* The tool's own data is at low addresses, and its heap is close to the block. */
 static inline struct jg_operand jg_operand_at(const struct jg_emitter *emitter, const void *address)
 {
     if ((uintptr_t)address <= INT32_MAX)
-        return jg_x64_memory(NO_REGISTER, (int64_t)(uintptr_t)address);
+        return jg_x64_absolute(address);
     return jg_x64_memory(RDI, (int64_t)((uintptr_t)address - (uintptr_t)emitter->block));
 }
 
@@ -43,10 +55,24 @@ static inline struct jg_operand jg_ledger_field(const struct jg_emitter *emitter
     return jg_x64_memory(R8, (int64_t)offset);
 }
 
-/* The caches and TLBs. */
-void jg_emit_accesses(struct jg_emitter *emitter);
+void jg_emit_routines(struct jg_emitter *emitter);
 
-/* The predictors, the counts and the exit. */
-void jg_emit_exit(struct jg_emitter *emitter);
+/* A recorder's parts, in their order: finding the ledger; the caches and TLBs; the predictors and
+ * the counts; the call graph. */
+void jg_emit_ledger(struct jg_emitter *emitter);
+void jg_emit_accesses(struct jg_emitter *emitter);
+void jg_emit_counts(struct jg_emitter *emitter);
+void jg_emit_transfer(struct jg_emitter *emitter);
+
+/* The filter's slot for the address RSI + `offset`. The operand uses RCX. */
+struct jg_operand jg_emit_slot(const struct jg_emitter *emitter, struct jg_assembler *code,
+                               const struct jg_filter *filter, int64_t offset);
+
+/* What a hot copy has before and after those. The second fills in `exits`. */
+void jg_emit_copy_start(struct jg_emitter *emitter);
+void jg_emit_copy_end(struct jg_emitter *emitter);
+
+/* Returns the code by which the translation leads to its copy. */
+const uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy);
 
 #endif

@@ -1,10 +1,13 @@
 #include "tool/instrument.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_options.h"
 
 #include "tool/block_builder.h"
 #include "tool/channels.h"
+#include "tool/compiler.h"
+#include "tool/discards.h"
 #include "tool/mappings.h"
 #include "tool/options.h"
 #include "tool/run.h"
@@ -247,6 +250,24 @@ static void end_translation(struct translation *translation)
     }
 }
 
+/* Whether all that follows the call to the recorder is the exit that the block's shape describes.
+ * A branch adds two statements: its condition and its side exit. */
+static bool only_leaves_after_recorder(const struct jg_block_builder *builder)
+{
+    const IRSB *out = builder->out;
+    const struct jg_block *block = builder->last_block;
+    bool is_branch = block->shape.exit == JG_EXIT_BRANCH;
+    if (out->stmts_used - 1 - builder->last_call != (is_branch ? 2 : 0))
+        return false;
+    if (!is_branch)
+        return true;
+    if (out->jumpkind != Ijk_Boring || out->next->tag != Iex_Const)
+        return false;
+    Addr side = jg_constant_value(out->stmts[out->stmts_used - 1]->Ist.Exit.dst);
+    return side == jg_block_end(block) ||
+           jg_constant_value(out->next->Iex.Const.con) == jg_block_end(block);
+}
+
 static void add_hook(IRSB *out, const IRStmt *statement)
 {
     if (statement->tag != Ist_IMark || !jg_channels_is_hook(statement->Ist.IMark.addr))
@@ -255,7 +276,7 @@ static void add_hook(IRSB *out, const IRStmt *statement)
     addStmtToIRSB(out, IRStmt_Dirty(JG_HELPER_CALL(jg_channels_hook_reached, arguments)));
 }
 
-static void copy_statements(IRSB *out, const IRSB *in, Int first)
+static void copy_statements(IRSB *out, const IRSB *in, Int first, Addr entry)
 {
     /* Too large for the stack of a thread in Valgrind to hold lightly, and never used twice. */
     static struct translation translation;
@@ -267,6 +288,7 @@ static void copy_statements(IRSB *out, const IRSB *in, Int first)
     translation.builder.out = out;
     translation.builder.origins = origins.items;
     translation.builder.is_open = false;
+    translation.builder.block_count = 0;
     for (Int i = first; i < in->stmts_used; i++) {
         if (in->stmts[i]->tag == Ist_NoOp)
             continue;
@@ -277,6 +299,9 @@ static void copy_statements(IRSB *out, const IRSB *in, Int first)
     }
     if (jg_run.is_instrumenting)
         end_translation(&translation);
+    const struct jg_block_builder *builder = &translation.builder;
+    if (builder->block_count == 1 && builder->last_block->shape.address == entry)
+        builder->last_block->is_whole_translation = only_leaves_after_recorder(builder);
 }
 
 static bool is_native(Addr address)
@@ -297,17 +322,18 @@ IRSB *jg_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *
     bool is_jit = !is_native(extents->base[0]);
     if (is_jit)
         jg_channels_poll(false);
-    if (is_jit && jg_options.start_at_jit) {
+    bool starts = is_jit && jg_options.start_at_jit;
+    if (starts)
         jg_note_instrumentation(true);
-        jg_add_discard(out, IRExpr_Const(IRConst_U1(True)), JG_ALL_CODE_START, JG_ALL_CODE_SIZE,
-                       closure->nraddr);
+    if (starts || (is_jit && jg_compiler_wants_fresh_start())) {
+        jg_add_discard(out, IRExpr_Const(IRConst_U1(True)), 0, JG_ALL_CODE_SIZE, closure->nraddr);
         out->next = mkIRExpr_HWord(closure->nraddr);
         out->jumpkind = Ijk_Boring;
         return out;
     }
-    for (UInt i = 0; i < extents->n_used; i++)
-        if (jg_code_may_change(extents->base[i], extents->len[i], is_native(extents->base[i])))
-            jg_add_stale_check(out, extents->base[i], extents->len[i], closure->nraddr);
-    copy_statements(out, in, first);
+    tl_assert(extents->n_used == 1);
+    if (jg_code_may_change(extents->base[0], extents->len[0], is_native(extents->base[0])))
+        jg_add_stale_check(out, extents->base[0], extents->len[0], closure->nraddr);
+    copy_statements(out, in, first, closure->nraddr);
     return out;
 }

@@ -8,6 +8,7 @@ tool_sources = \
 	%D%/channels.c %D%/channels.h \
 	%D%/client_memory.c %D%/client_memory.h \
 	%D%/compiler.h \
+	%D%/discards.c %D%/discards.h \
 	%D%/dumps.c %D%/dumps.h \
 	%D%/followed_file.c %D%/followed_file.h \
 	%D%/hidden_process.c %D%/hidden_process.h \
@@ -32,13 +33,21 @@ tool_sources = \
 
 # Generated recorders exist only on amd64.
 tool_amd64_sources = \
-	%D%/compiler.c %D%/emit_accesses.c %D%/emit_exit.c %D%/emitter.h %D%/x64.c %D%/x64.h
+	%D%/compiler.c \
+	%D%/emit_accesses.c %D%/emit_copy.c %D%/emit_counts.c %D%/emit_routines.c \
+	%D%/emit_transfer.c %D%/emitter.h \
+	%D%/links.c %D%/links.h \
+	%D%/vex_code.c %D%/vex_code.h \
+	%D%/x64.c %D%/x64.h
 
 # A tool has no libc and no thread-local storage, and is loaded at a fixed address.
 FREESTANDING = -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie -U_FORTIFY_SOURCE
+# A vector load of words that were just stored one by one stalls, as for the tally at each call.
+NO_WIDE_LOADS = -fno-tree-slp-vectorize
 TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALGRIND_INCLUDEDIR) \
-	$(FREESTANDING)
-TOOL_WRAPS = sanityCheckIRSB cprop_BB do_deadcode_BB vgPlain_discard_translations
+	$(FREESTANDING) $(NO_WIDE_LOADS)
+TOOL_WRAPS = sanityCheckIRSB cprop_BB do_deadcode_BB vgPlain_discard_translations \
+	vgPlain_add_to_transtab vgPlain_add_to_unredir_transtab
 TOOL_LINK = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
 	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(TOOL_WRAPS:%=-Wl,--wrap=%)
 

@@ -8,6 +8,7 @@
 
 #include "tool/arch.h"
 #include "tool/channels.h"
+#include "tool/discards.h"
 #include "tool/dumps.h"
 #include "tool/instrument.h"
 #include "tool/mappings.h"
@@ -154,6 +155,7 @@ static void register_tool(void)
     set_valgrind_defaults();
     jg_options_register();
     jg_threads_register();
+    jg_discards_register();
 }
 
 VG_DETERMINE_INTERFACE_VERSION(register_tool)

@@ -8,6 +8,7 @@
 #include "formats/tiers.h"
 #include "tool/arch.h"
 #include "tool/client_memory.h"
+#include "tool/discards.h"
 #include "tool/options.h"
 #include "tool/page_guards.h"
 #include "tool/run.h"
@@ -248,6 +249,6 @@ const struct jg_code_listener *jg_announcement_listener(void)
 void jg_discard_renamed_native_code(void)
 {
     if (mappings.has_renamed_native_code)
-        jg_start_afresh();
+        jg_discard_translations();
     mappings.has_renamed_native_code = false;
 }

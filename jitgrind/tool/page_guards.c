@@ -38,17 +38,10 @@ void jg_guard_pages(Addr start, SizeT size, bool is_executable, bool has_only_ch
     guards.spared_size = !is_executable && has_only_checked_code ? size : 0;
 }
 
-/* The linker sends Valgrind's calls here. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-void __real_vgPlain_discard_translations(Addr start, ULong size, const HChar *who);
-void __wrap_vgPlain_discard_translations(Addr start, ULong size, const HChar *who);
-
-void __wrap_vgPlain_discard_translations(Addr start, ULong size, const HChar *who)
+bool jg_guards_make_discard_needless(Addr start, ULong size, const HChar *who)
 {
     bool is_spared = start == guards.spared_start && size == guards.spared_size &&
                      jg_text_matches("*mprotect*", who);
     guards.spared_size = 0;
-    if (!is_spared)
-        __real_vgPlain_discard_translations(start, size, who);
+    return is_spared;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -18,4 +18,7 @@ const UWord *jg_page_guard(Addr address);
 /* Follows an mprotect. `has_only_checked_code` says that the translations there can stay. */
 void jg_guard_pages(Addr start, SizeT size, bool is_executable, bool has_only_checked_code);
 
+/* To be asked once about each discard. `who` is Valgrind's word for its cause. */
+bool jg_guards_make_discard_needless(Addr start, ULong size, const HChar *who);
+
 #endif

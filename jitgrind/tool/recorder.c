@@ -16,17 +16,12 @@ static const UWord *slots_of(const UChar *guest)
     return (const UWord *)(guest + JG_SLOT_OFFSET(0));
 }
 
-static inline bool passes(const struct jg_filter *filter, uint64_t address)
-{
-    uint64_t number = address >> filter->shift;
-    return filter->slots[number & filter->mask] == number << filter->shift;
-}
-
 static inline void simulate(struct jg_ledger *ledger, const struct jg_access *access, Addr address)
 {
     struct jg_machine *machine = jg_run.machine;
     const struct jg_filter *filter = &machine->filters[access->kind];
-    if (filter->slots && passes(filter, address) && passes(filter, address + access->size - 1ULL))
+    if (filter->slots && jg_filter_passes(filter, address) &&
+        jg_filter_passes(filter, address + access->size - 1ULL))
         return;
     uint64_t origin = access->kind == JG_ACCESS_FETCH
                           ? (uintptr_t)ledger
@@ -178,15 +173,23 @@ static inline void record_exit(struct jg_block *block, const UChar *guest, UWord
     jg_record_transfer(block, guest, outcome);
 }
 
-void jg_record(struct jg_block *block, const UChar *guest, UWord outcome)
+void jg_record_portably(struct jg_block *block, const UChar *guest, UWord outcome)
 {
     struct jg_ledger *ledger = jg_ledger_for(&jg_run.profile, block);
-    if (++block->warmth >= JG_RUNS_BEFORE_COMPILING)
-        jg_compile_recorder(block, __builtin_return_address(0));
     for (const struct jg_access *access = block->accesses;
          access != block->accesses + block->shape.access_count; access++)
         run_access(ledger, access, address_of(block, access, slots_of(guest)));
     record_exit(block, guest, outcome);
+}
+
+void jg_record(struct jg_block *block, const UChar *guest, UWord outcome)
+{
+    if (++block->warmth == JG_RUNS_BEFORE_COMPILING) {
+        block->warmth = 0;
+        jg_ledger_for(&jg_run.profile, block);
+        jg_compile_recorder(block, __builtin_return_address(0));
+    }
+    jg_record_portably(block, guest, outcome);
 }
 
 static void count_access(struct jg_ledger *ledger, const struct jg_access *access, Addr address)

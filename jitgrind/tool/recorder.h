@@ -49,7 +49,9 @@ static inline jg_branch_function *jg_branch_function_for(const struct jg_machine
  * exit. */
 typedef void jg_recorder(struct jg_block *block, const UChar *guest, UWord outcome);
 
+/* The first has a hot block compiled, and then does the second. */
 jg_recorder jg_record;
+jg_recorder jg_record_portably;
 
 /* The last stage of jg_record, for generated recorders to go on with: it reports the exit. */
 jg_recorder jg_record_transfer;

@@ -7,6 +7,7 @@
 #include "output/callgrind.h"
 #include "tool/channels.h"
 #include "tool/client_memory.h"
+#include "tool/discards.h"
 #include "tool/dumps.h"
 #include "tool/mappings.h"
 #include "tool/monitor.h"
@@ -82,7 +83,7 @@ static void collect(bool collects)
     /* Recorders do not ask whether the thread collects until that has first been switched off. */
     if (!collects && !jg_options.toggles_collection) {
         jg_options.toggles_collection = true;
-        jg_start_afresh();
+        jg_discard_translations();
     }
     jg_profile_collect(&jg_run.profile, collects);
 }

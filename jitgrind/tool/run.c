@@ -4,9 +4,8 @@
 #include "pub_tool_vki.h"
 
 #include "profile/threads.h"
-#include "tool/compiler.h"
+#include "tool/discards.h"
 #include "tool/options.h"
-#include "tool/valgrind_private.h"
 
 struct jg_run_state jg_run;
 
@@ -19,22 +18,11 @@ void jg_note_instrumentation(bool on)
         jg_machine_reset(jg_run.machine);
 }
 
-void jg_discard_translations(void)
-{
-    VG_(discard_translations)(JG_ALL_CODE_START, JG_ALL_CODE_SIZE, "jitgrind");
-}
-
 void jg_set_instrumentation(bool on)
 {
     if (on == jg_run.is_instrumenting)
         return;
     jg_note_instrumentation(on);
-    jg_discard_translations();
-}
-
-void jg_start_afresh(void)
-{
-    jg_forget_recorders();
     jg_discard_translations();
 }
 

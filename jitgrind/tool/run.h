@@ -7,9 +7,6 @@
 #include "model/machine.h"
 #include "profile/profile.h"
 
-#define JG_ALL_CODE_START ((Addr)0x1000)
-#define JG_ALL_CODE_SIZE (~(Addr)0 - JG_ALL_CODE_START)
-
 struct jg_run_state {
     struct jg_profile profile;
     struct jg_machine *machine;
@@ -26,11 +23,6 @@ void jg_set_instrumentation(bool on);
 
 /* The same from inside a translation, which must then discard all the others. */
 void jg_note_instrumentation(bool on);
-
-/* Have all code translated again; the second also its recorders. Not for use inside generated code
- * or a translation. */
-void jg_discard_translations(void);
-void jg_start_afresh(void);
 
 void jg_zero(void);
 

@@ -1,6 +1,7 @@
 #include "tool/stale_check.h"
 
 #include "tool/arch.h"
+#include "tool/discards.h"
 #include "tool/page_guards.h"
 
 void jg_add_discard(IRSB *out, IRExpr *condition, Addr start, SizeT size, Addr resume)
@@ -58,5 +59,5 @@ void jg_add_stale_check(IRSB *out, Addr start, SizeT size, Addr resume)
         changed = either(out, changed, load(out, (Addr)jg_page_guard(page)));
     IRExpr *condition =
         jg_assign(out, Ity_I1, IRExpr_Binop(JG_WORD_OP(CmpNE), changed, mkIRExpr_HWord(0)));
-    jg_add_discard(out, condition, start, size, resume);
+    jg_add_discard(out, condition, jg_alias_translation(), 1, resume);
 }

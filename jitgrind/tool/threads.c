@@ -13,6 +13,7 @@
 #include "profile/transfers.h"
 #include "tool/channels.h"
 #include "tool/client_memory.h"
+#include "tool/discards.h"
 #include "tool/dumps.h"
 #include "tool/mappings.h"
 #include "tool/options.h"

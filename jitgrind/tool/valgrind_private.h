@@ -5,6 +5,7 @@
 
 #include "pub_tool_basics.h"
 
+#include "libvex.h"
 #include "pub_tool_debuginfo.h"
 
 extern SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
@@ -28,6 +29,15 @@ extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size);
 
 /* Safe wherever the thread is outside generated code. */
 extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+
+/* These store a new translation; the second one that bypasses a function's wrapper. */
+extern void VG_(add_to_transtab)(const VexGuestExtents *extents, Addr entry, Addr code, UInt size,
+                                 Bool checks_itself, Int counter_offset, UInt instruction_count);
+extern void VG_(add_to_unredir_transtab)(const VexGuestExtents *extents, Addr entry, Addr code,
+                                         UInt size);
+
+/* Finds the host code for a guest address. The second and third may be NULL. */
+extern Bool VG_(search_transtab)(Addr *code, void *sector, void *entry, Addr guest, Bool caches);
 
 /* 0 turns the core's own check for changed code off. */
 extern Int VG_(clo_smc_check);

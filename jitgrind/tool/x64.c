@@ -5,6 +5,9 @@ enum {
     REX_WIDE = 8,
     HAS_INDEX_BYTE = 4, /* as r/m; as an index it means none */
     NO_BASE = 5,
+    JUMP_THROUGH = 4, /* in the place of a register */
+    JUMP_SIZE = 5,
+    PADDING = 0x441f0f, /* a nop of that size */
 };
 
 static void put(struct jg_assembler *code, uint64_t value, unsigned size)
@@ -59,11 +62,11 @@ void jg_x64(struct jg_assembler *code, unsigned opcode, enum jg_register first,
         put(code, 0xc0 | (first & 7U) << 3 | (second.base & 7U), 1);
 }
 
-void jg_x64_constant(struct jg_assembler *code, enum jg_constant_operation operation,
-                     struct jg_operand operand, int64_t value)
+void jg_x64_constant(struct jg_assembler *code, unsigned operation, struct jg_operand operand,
+                     int64_t value)
 {
     bool is_short = value == (int8_t)value;
-    jg_x64(code, is_short ? 0x83 : 0x81, (enum jg_register)operation, operand);
+    jg_x64(code, (is_short ? 0x83 : 0x81) | (operation & X64_32_BITS), operation & 7, operand);
     if (is_short)
         put(code, (uint64_t)value, 1);
     else
@@ -83,6 +86,24 @@ void jg_x64_set(struct jg_assembler *code, enum jg_register which, uint64_t valu
         put(code, REX | prefix, 1);
     put(code, 0xb8 | (which & 7U), 1);
     put(code, value, value >> 32 ? 8 : 4);
+}
+
+void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, uint64_t value)
+{
+    if (value > INT32_MAX) {
+        jg_x64_set(code, RAX, value);
+        jg_x64(code, X64_STORE, RAX, memory);
+        return;
+    }
+    jg_x64(code, 0xc7, RAX, memory);
+    put(code, value, 4);
+}
+
+void jg_x64_multiply(struct jg_assembler *code, enum jg_register product, enum jg_register factor,
+                     uint32_t constant)
+{
+    jg_x64(code, 0x69 | X64_32_BITS, product, jg_x64_register(factor));
+    put(code, constant, 4);
 }
 
 void jg_x64_shift(struct jg_assembler *code, enum jg_register which, int count)
@@ -138,6 +159,28 @@ void jg_x64_call(struct jg_assembler *code, const uint8_t *target)
 {
     put(code, 0xe8, 1);
     put_target(code, target);
+}
+
+void jg_x64_jump_through(struct jg_assembler *code, struct jg_operand pointer)
+{
+    jg_x64(code, 0xff | X64_32_BITS, (enum jg_register)JUMP_THROUGH, pointer);
+}
+
+bool jg_x64_reaches(const uint8_t *place, const uint8_t *target)
+{
+    int64_t distance = (int64_t)((uintptr_t)target - (uintptr_t)place);
+    return distance >= INT32_MIN + JUMP_SIZE && distance <= INT32_MAX;
+}
+
+void jg_x64_retarget(uint8_t *jump, bool is_conditional, const uint8_t *target)
+{
+    struct jg_assembler patch = {jump - (is_conditional ? 4 : JUMP_SIZE), false};
+    if (is_conditional)
+        put_target(&patch, target);
+    else if (target == jump)
+        put(&patch, PADDING, JUMP_SIZE);
+    else
+        jg_x64_jump(&patch, X64_ALWAYS, target);
 }
 
 void jg_x64_land(struct jg_assembler *code, uint8_t *jump)

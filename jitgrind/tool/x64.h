@@ -39,7 +39,7 @@ enum jg_opcode {
     X64_32_BITS = 0x10000, /* added to any of these; otherwise they work on 64 bits */
 };
 
-/* Operations on an operand and a constant. */
+/* Operations on an operand and a constant. X64_32_BITS may be added. */
 enum jg_constant_operation {
     X64_ADD_CONSTANT = 0,
     X64_AND_CONSTANT = 4,
@@ -79,6 +79,12 @@ static inline struct jg_operand jg_x64_memory(enum jg_register base, int64_t dis
     return (struct jg_operand){true, base, NO_REGISTER, 0, displacement};
 }
 
+/* For the tool's own data, which is at low addresses. */
+static inline struct jg_operand jg_x64_absolute(const void *address)
+{
+    return jg_x64_memory(NO_REGISTER, (int64_t)(uintptr_t)address);
+}
+
 static inline struct jg_operand jg_x64_indexed(struct jg_operand memory, enum jg_register index,
                                                unsigned scale)
 {
@@ -89,10 +95,17 @@ static inline struct jg_operand jg_x64_indexed(struct jg_operand memory, enum jg
 
 void jg_x64(struct jg_assembler *code, unsigned opcode, enum jg_register first,
             struct jg_operand second);
-void jg_x64_constant(struct jg_assembler *code, enum jg_constant_operation operation,
-                     struct jg_operand operand, int64_t value);
+void jg_x64_constant(struct jg_assembler *code, unsigned operation, struct jg_operand operand,
+                     int64_t value);
 void jg_x64_compare_byte(struct jg_assembler *code, struct jg_operand operand, uint8_t value);
 void jg_x64_set(struct jg_assembler *code, enum jg_register which, uint64_t value);
+
+/* May overwrite RAX. */
+void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, uint64_t value);
+
+/* In 32 bits. */
+void jg_x64_multiply(struct jg_assembler *code, enum jg_register product, enum jg_register factor,
+                     uint32_t constant);
 
 /* To the right, or to the left for a negative count. */
 void jg_x64_shift(struct jg_assembler *code, enum jg_register which, int count);
@@ -104,6 +117,15 @@ void jg_x64_return(struct jg_assembler *code);
 /* To generated code. The first returns the end of the jump, for jg_x64_land. */
 uint8_t *jg_x64_jump(struct jg_assembler *code, enum jg_condition condition, const uint8_t *target);
 void jg_x64_call(struct jg_assembler *code, const uint8_t *target);
+
+void jg_x64_jump_through(struct jg_assembler *code, struct jg_operand pointer);
+
+/* Whether a jump at or just before `place` can lead to `target`. */
+bool jg_x64_reaches(const uint8_t *place, const uint8_t *target);
+
+/* Gives the jump that ends at `jump` another target, which it must reach. An unconditional jump to
+ * the next instruction becomes padding, until it is changed again. */
+void jg_x64_retarget(uint8_t *jump, bool is_conditional, const uint8_t *target);
 
 /* Makes an earlier jump lead to the next instruction. */
 void jg_x64_land(struct jg_assembler *code, uint8_t *jump);

@@ -48,7 +48,7 @@ static inline bool can_skip(const struct jg_machine *machine, enum jg_access_kin
     const struct jg_filter *filter = &machine->filters[kind];
     for (int end = 0; end < 2 && filter->slots; end++) {
         uint64_t number = (end ? address + size - 1 : address) >> filter->shift;
-        if (filter->slots[number & filter->mask] != number << filter->shift)
+        if (filter->slots[(number & filter->mask) << filter->spread] != number << filter->shift)
             return false;
     }
     return filter->slots;

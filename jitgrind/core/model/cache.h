@@ -19,6 +19,11 @@ enum {
     JG_HOST_LINE_SIZE = 64
 };
 
+JG_INLINE void *jg_next_host_line(void *address)
+{
+    return (char *)address + -(uintptr_t)address % JG_HOST_LINE_SIZE;
+}
+
 struct jg_geometry {
     uint64_t size, ways, line_size;
 };

@@ -1,19 +1,13 @@
-/* The access functions. `access_slowly` defines what an access does; the others are shortcuts for
- * the usual case of one line, a marked page and an LRU cache. */
+/* The access functions of all but plain levels. `access_slowly` defines what an access does; the
+ * others are shortcuts for the usual case of one line, a marked page and an LRU cache. */
 #include "model/core.h"
 
 /* What a shortcut has to look after. */
 enum features {
-    CLASSIC,  /* two independent levels and nothing else */
-    NO_TLB,   /* also write-backs, prefetchers and any outer levels */
+    NO_TLB,   /* write-backs, prefetchers and any outer levels */
     WITH_TLB, /* also TLBs */
     ANYTHING, /* no shortcut */
 };
-
-JG_INLINE struct jg_side *side_of(struct jg_memory *memory, enum jg_access_kind kind)
-{
-    return kind == JG_ACCESS_FETCH ? &memory->code : &memory->data;
-}
 
 /* Turns the events of the outer levels into those of this kind of access. */
 JG_INLINE jg_event_set for_kind(jg_event_set events, enum jg_access_kind kind)
@@ -26,7 +20,7 @@ JG_INLINE jg_event_set for_kind(jg_event_set events, enum jg_access_kind kind)
 JG_INLINE void finish_use(struct jg_memory *memory, enum jg_access_kind kind, size_t set,
                           uint64_t *entry, uint64_t line)
 {
-    struct jg_side *side = side_of(memory, kind);
+    struct jg_side *side = jg_side_of(memory, kind);
     if (kind == JG_ACCESS_WRITE) {
         *entry |= memory->dirty_flag;
         side->write_slots[set] = line;
@@ -78,7 +72,7 @@ JG_INLINE jg_event_set translate(struct jg_side *side, enum jg_access_kind kind,
 JG_INLINE jg_event_set use_line(struct jg_memory *memory, enum jg_access_kind kind, uint64_t line,
                                 uint64_t origin)
 {
-    struct jg_side *side = side_of(memory, kind);
+    struct jg_side *side = jg_side_of(memory, kind);
     struct jg_set set = jg_set_of(&side->cache, line, false);
     uint64_t *entry = jg_set_find(set, line);
     if (!entry)
@@ -93,7 +87,7 @@ JG_INLINE jg_event_set use_line(struct jg_memory *memory, enum jg_access_kind ki
 JG_INLINE jg_event_set access_slowly(struct jg_memory *memory, enum jg_access_kind kind,
                                      uint64_t address, uint32_t size, uint64_t origin)
 {
-    struct jg_side *side = side_of(memory, kind);
+    struct jg_side *side = jg_side_of(memory, kind);
     uint64_t mask = side->cache.line_mask, last = (address + size - 1) & mask;
     jg_event_set events = 0, misses = 0;
     for (uint64_t line = address & mask;; line = last) {
@@ -119,24 +113,11 @@ JG_INLINE jg_event_set access_slowly(struct jg_memory *memory, enum jg_access_ki
 JG_INLINE jg_event_set miss(struct jg_memory *memory, enum jg_access_kind kind, uint64_t address,
                             uint32_t size, uint64_t origin)
 {
-    struct jg_cache *cache = &side_of(memory, kind)->cache;
+    struct jg_cache *cache = &jg_side_of(memory, kind)->cache;
     uint64_t line = address & cache->line_mask;
     jg_event_set misses = fill(memory, kind, jg_set_of(cache, line, true), line, origin);
     misses |= jg_outer_access(memory, address, size, kind == JG_ACCESS_FETCH ? 0 : origin);
     return for_kind(misses, kind);
-}
-
-JG_INLINE jg_event_set miss_classic(struct jg_memory *memory, enum jg_access_kind kind,
-                                    uint64_t address)
-{
-    struct jg_side *side = side_of(memory, kind);
-    uint64_t line = address & side->cache.line_mask;
-    struct jg_set set = jg_set_of(&side->cache, line, true);
-    *jg_set_claim(set, line) = line | JG_LINE_VALID;
-    side->slots[set.index] = line;
-    if (jg_cache_use(&memory->last, address & memory->last.line_mask))
-        return JG_BIT(JG_I1MR + kind);
-    return JG_BIT(JG_I1MR + kind) | JG_BIT(JG_ILMR + kind);
 }
 
 JG_INLINE bool needs_slow_path(const struct jg_side *side, enum features features, uint64_t address,
@@ -146,20 +127,16 @@ JG_INLINE bool needs_slow_path(const struct jg_side *side, enum features feature
            (features == WITH_TLB && !jg_tlb_is_marked(&side->tlb, address));
 }
 
-JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, enum features features,
-                    uint64_t address)
+JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, uint64_t address)
 {
-    struct jg_side *side = side_of(memory, kind);
+    struct jg_side *side = jg_side_of(memory, kind);
     uint64_t line = address & side->cache.line_mask;
     struct jg_set set = jg_set_of(&side->cache, line, true);
     uint64_t *entry = jg_set_find(set, line);
     if (JG_UNLIKELY(!entry))
         return false;
     jg_set_touch(set, entry);
-    if (features == CLASSIC)
-        side->slots[set.index] = line;
-    else
-        finish_use(memory, kind, set.index, entry, line);
+    finish_use(memory, kind, set.index, entry, line);
     return true;
 }
 
@@ -171,10 +148,9 @@ JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, enum fea
     ACCESS_FUNCTION(name)                                                                          \
     {                                                                                              \
         struct jg_memory *memory = &jg_core_of(machine)->memory;                                   \
-        if (JG_UNLIKELY(needs_slow_path(side_of(memory, kind), features, address, size)))          \
+        if (JG_UNLIKELY(needs_slow_path(jg_side_of(memory, kind), features, address, size)))       \
             return slowly(machine, address, size, origin);                                         \
-        return hits(memory, kind, features, address) ? 0                                           \
-                                                     : on_miss(machine, address, size, origin);    \
+        return hits(memory, kind, address) ? 0 : on_miss(machine, address, size, origin);          \
     }
 
 /* Defines the functions for one kind of access, and an array of them by their features. */
@@ -187,37 +163,27 @@ JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, enum fea
     {                                                                                              \
         return miss(&jg_core_of(machine)->memory, kind, address, size, origin);                    \
     }                                                                                              \
-    ACCESS_FUNCTION(name##_miss_classic)                                                           \
-    {                                                                                              \
-        return miss_classic(&jg_core_of(machine)->memory, kind, address);                          \
-    }                                                                                              \
-    SHORTCUT(name##_classic, kind, CLASSIC, name##_slowly, name##_miss_classic)                    \
     SHORTCUT(name##_without_tlb, kind, NO_TLB, name##_slowly, name##_miss)                         \
     SHORTCUT(name##_with_tlb, kind, WITH_TLB, name##_slowly, name##_miss)                          \
-    static jg_access_function *const name##_functions[] = {name##_classic, name##_without_tlb,     \
-                                                           name##_with_tlb, name##_slowly};
+    static jg_access_function *const name##_functions[] = {name##_without_tlb, name##_with_tlb,    \
+                                                           name##_slowly};
 
 ACCESS_FUNCTIONS(fetch, JG_ACCESS_FETCH)
 ACCESS_FUNCTIONS(read, JG_ACCESS_READ)
 ACCESS_FUNCTIONS(write, JG_ACCESS_WRITE)
 
-static enum features features_of(const struct jg_memory *memory, const struct jg_side *side)
+static enum features features_of(const struct jg_side *side)
 {
     if (!jg_cache_is_quick(&side->cache) || side->causes)
         return ANYTHING;
-    if (side->tlb.pages)
-        return WITH_TLB;
-    bool is_classic = !memory->middle.sets && memory->inclusion == JG_INDEPENDENT &&
-                      !memory->dirty_flag && !memory->prefetcher_count && !side->owners &&
-                      memory->last.line_shift >= side->cache.line_shift;
-    return is_classic ? CLASSIC : NO_TLB;
+    return side->tlb.pages ? WITH_TLB : NO_TLB;
 }
 
 jg_access_function *jg_choose_access_function(const struct jg_memory *memory,
                                               enum jg_access_kind kind)
 {
     if (kind == JG_ACCESS_FETCH)
-        return fetch_functions[features_of(memory, &memory->code)];
-    enum features features = features_of(memory, &memory->data);
+        return fetch_functions[features_of(&memory->code)];
+    enum features features = features_of(&memory->data);
     return kind == JG_ACCESS_READ ? read_functions[features] : write_functions[features];
 }

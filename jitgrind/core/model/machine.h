@@ -29,14 +29,29 @@ enum jg_branch_kind {
 
 /* Lets the caller skip accesses that would change nothing and cause no event. Address a passes if
  *
- *     slots[(a >> shift) & mask] == a >> shift << shift
+ *     slots[((a >> shift) & mask) << spread] == a >> shift << shift
  *
  * and an access may be skipped if its first and last byte pass. Only the slots ever change. */
 struct jg_filter {
     const uint64_t *slots;
     uint64_t mask;
     uint8_t shift;
+    uint8_t spread;
+    /* If not 0, a slot starts its set's whole list of lines, the newest first. The caller may then
+     * do an access within one line itself: it moves the line to the front, or else drops the last
+     * one for it, counts a miss of the first level and calls misses_last_level. */
+    uint8_t list_length;
 };
+
+static inline const uint64_t *jg_filter_slot(const struct jg_filter *filter, uint64_t address)
+{
+    return &filter->slots[(address >> filter->shift & filter->mask) << filter->spread];
+}
+
+static inline bool jg_filter_passes(const struct jg_filter *filter, uint64_t address)
+{
+    return *jg_filter_slot(filter, address) == address >> filter->shift << filter->shift;
+}
 
 enum {
     JG_CLASSIC_ADDRESS_BITS = 7,
@@ -77,6 +92,7 @@ struct jg_machine {
     jg_access_function *access[JG_ACCESS_KIND_COUNT]; /* NULL without cache simulation */
     /* A kind whose filter has no slots can never be skipped. */
     struct jg_filter filters[JG_ACCESS_KIND_COUNT];
+    bool (*misses_last_level)(struct jg_machine *machine, uint64_t line); /* for such lists */
     jg_branch_function *branch[JG_BRANCH_KIND_COUNT]; /* NULL for a kind that no model watches */
     struct jg_classic_predictor *classic_predictor;   /* NULL unless it is all that branch[] runs */
     uint32_t centicycles[JG_EVENT_COUNT];             /* the weights of JG_CYCLES */

@@ -25,14 +25,25 @@ static void init_side(struct jg_side *side, const struct jg_machine_settings *se
                       enum jg_part part)
 {
     init_cache(&side->cache, settings, part);
-    size_t slots_size = side->cache.set_count * sizeof *side->slots;
-    side->slots = side->write_slots = jg_allocate(slots_size);
-    if (part == JG_PART_D1 && jg_setting(settings, JG_PART_WRITE_BACKS))
-        side->write_slots = jg_allocate(slots_size);
     if (part == JG_PART_I1 && jg_setting(settings, JG_PART_EVICTIONS))
         side->owners = jg_allocate(line_count(&side->cache) * sizeof *side->owners);
     if (jg_setting(settings, JG_PART_MISS_CAUSES))
         side->causes = jg_causes_create(line_count(&side->cache));
+}
+
+static size_t slot_count(const struct jg_side *side)
+{
+    return (size_t)side->cache.set_count << side->slot_spread;
+}
+
+static void init_slots(struct jg_side *side, bool is_plain, bool has_dirty_lines)
+{
+    while (is_plain && 1U << side->slot_spread < side->cache.ways)
+        side->slot_spread++;
+    size_t size = slot_count(side) * sizeof *side->slots;
+    side->slot_allocation = jg_allocate((1 + has_dirty_lines) * size + JG_HOST_LINE_SIZE);
+    side->slots = jg_next_host_line(side->slot_allocation);
+    side->write_slots = side->slots + (has_dirty_lines ? slot_count(side) : 0);
 }
 
 static void init_second_tlb(struct jg_cache *cache, const struct jg_setting *shape)
@@ -98,9 +109,12 @@ static void publish(const struct jg_memory *memory, struct jg_machine *machine)
                 .slots = kind == JG_ACCESS_WRITE ? side->write_slots : side->slots,
                 .mask = side->cache.set_mask,
                 .shift = side->cache.line_shift,
+                .spread = side->slot_spread,
             };
         }
     }
+    if (jg_memory_is_plain(memory))
+        jg_publish_plain_levels(memory, machine);
 }
 
 void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *settings,
@@ -116,15 +130,15 @@ void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *
     init_prefetchers(memory, jg_setting(settings, JG_PART_PREFETCH));
     if (jg_setting(settings, JG_PART_TLB_SIM))
         init_tlbs(memory, settings);
+    init_slots(&memory->code, jg_memory_is_plain(memory), false);
+    init_slots(&memory->data, jg_memory_is_plain(memory), memory->dirty_flag);
     publish(memory, machine);
 }
 
 static void free_side(struct jg_side *side)
 {
     jg_cache_free(&side->cache);
-    if (side->write_slots != side->slots)
-        jg_release(side->write_slots);
-    jg_release(side->slots);
+    jg_release(side->slot_allocation);
     jg_release(side->owners);
     jg_causes_destroy(side->causes);
     jg_tlb_free(&side->tlb);
@@ -151,8 +165,8 @@ void jg_memory_free(struct jg_memory *memory)
 static void empty_side(struct jg_side *side)
 {
     jg_cache_empty(&side->cache);
-    for (size_t set = 0; set < side->cache.set_count; set++)
-        side->slots[set] = side->write_slots[set] = JG_SLOT_EMPTY;
+    for (size_t slot = 0; slot < slot_count(side); slot++)
+        side->slots[slot] = side->write_slots[slot] = JG_SLOT_EMPTY;
     jg_causes_empty(side->causes);
     jg_tlb_empty(&side->tlb);
 }

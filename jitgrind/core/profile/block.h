@@ -58,8 +58,10 @@ struct jg_shape {
 struct jg_block {
     struct jg_ledger *ledger; /* the one that counts now; NULL until the block next runs */
     uint64_t packed;          /* what one run adds to the tally's first word */
-    void *recorder;           /* the tool's */
-    uint32_t warmth;          /* the tool's */
+    /* These three are the tool's. */
+    uint16_t warmth;
+    bool is_whole_translation;
+    bool cannot_be_compiled;
     uint32_t number;
     struct jg_shape shape;
     struct jg_ledger *ledgers; /* newest first */

@@ -1,5 +1,4 @@
-/* The second half of a generated recorder: the predictors, the counts and the exit. */
-#include "profile/edges.h"
+/* The part of a generated recorder that finds the ledger, runs the predictors and counts. */
 #include "tool/emitter.h"
 #include "tool/run.h"
 
@@ -65,6 +64,7 @@ static void call_model(struct jg_emitter *emitter, jg_branch_function *branch)
     jg_x64_push(code, RDI);
     jg_x64_push(code, RDX);
     jg_x64_push(code, R8);
+    jg_x64_push(code, R8); /* for alignment */
     if (block->shape.exit == JG_EXIT_BRANCH)
         jg_x64(code, X64_LOAD, R8, jg_x64_register(RDX));
     else
@@ -77,6 +77,7 @@ static void call_model(struct jg_emitter *emitter, jg_branch_function *branch)
     jg_x64_set(code, RSI, exit_address(block));
     jg_x64_set(code, RDX, jg_block_end(block));
     jg_x64_call_far(code, (uintptr_t)branch);
+    jg_x64_pop(code, R8);
     jg_x64_pop(code, R8);
     jg_x64_pop(code, RDX);
     jg_x64_pop(code, RDI);
@@ -155,82 +156,49 @@ static void count(struct jg_emitter *emitter, enum jg_register outcome)
     add_to_tally(emitter, 0, RAX);
 }
 
-static void go_on_in(struct jg_emitter *emitter, uintptr_t stage)
-{
-    jg_x64(&emitter->hot, X64_LOAD, RSI, jg_x64_register(RBP));
-    jg_x64_jump_far(&emitter->hot, stage);
-}
-
-static void leave_if_away_from_home(struct jg_emitter *emitter)
-{
-    struct jg_assembler *code = &emitter->hot;
-    jg_x64(code, X64_LOAD, RAX, jg_x64_register(RDX));
-    jg_x64(code, X64_SUBTRACT, RAX,
-           jg_ledger_field(emitter, offsetof(struct jg_ledger, home_start)));
-    jg_x64(code, X64_COMPARE, RAX, jg_ledger_field(emitter, offsetof(struct jg_ledger, home_size)));
-    jg_x64_jump(code, X64_NOT_BELOW, emitter->routines.transfer);
-}
-
-static void leave_if_watched(struct jg_emitter *emitter)
-{
-    const struct jg_ledger *only = emitter->only_ledger;
-    struct jg_operand watched = jg_ledger_field(emitter, offsetof(struct jg_ledger, watched));
-    if (only && !only->watched[0] && !only->watched[JG_TAKEN])
-        return;
-    if (emitter->block->shape.exit == JG_EXIT_BRANCH)
-        watched = jg_x64_indexed(watched, RDX, 0);
-    jg_x64_compare_byte(&emitter->hot, watched, false);
-    jg_x64_jump(&emitter->hot, X64_NOT_EQUAL, emitter->routines.transfer);
-}
-
-/* A direct call within one object file reaches the same function for as long as it exists. */
-static struct jg_edge *fixed_edge(const struct jg_emitter *emitter)
-{
-    const struct jg_shape *shape = &emitter->block->shape;
-    if (shape->exit != JG_EXIT_CALL || !emitter->only_ledger)
-        return NULL;
-    struct jg_edge *edge = jg_current_edge(&jg_run.profile, emitter->block->ledger, shape->target);
-    bool is_fixed = edge && edge->region && edge->region->is_native &&
-                    jg_as_native(edge->region)->object == jg_as_native(shape->native)->object &&
-                    !(edge->callee->actions & JG_ENTRY_ACTIONS);
-    return is_fixed ? edge : NULL;
-}
-
-static void call(struct jg_emitter *emitter)
-{
-    struct jg_assembler *code = &emitter->hot;
-    const struct jg_block *block = emitter->block;
-    const struct jg_edge *edge = fixed_edge(emitter);
-    if (!edge) {
-        if (block->shape.exit == JG_EXIT_CALL)
-            jg_x64_set(code, RDX, block->shape.target);
-        go_on_in(emitter, (uintptr_t)jg_transfer_recorders()->call);
-        return;
-    }
-    jg_x64(code, X64_ADDRESS, RDX, jg_operand_at(emitter, edge));
-    jg_x64_set(code, RCX, jg_block_end(block));
-    jg_x64_set(code, R8, (uintptr_t)block->ledger->function);
-    go_on_in(emitter, (uintptr_t)jg_transfer_recorders()->fixed_call);
-}
-
-static void transfer(struct jg_emitter *emitter)
-{
-    const struct jg_shape *shape = &emitter->block->shape;
-    bool is_indirect_jump = shape->exit == JG_EXIT_INDIRECT_JUMP;
-    if (shape->moves_stack || (is_indirect_jump && jg_run.profile.settings.collects_jumps)) {
-        go_on_in(emitter, (uintptr_t)jg_record_transfer);
-    } else if (shape->exit == JG_EXIT_RETURN) {
-        go_on_in(emitter, (uintptr_t)jg_transfer_recorders()->ret);
-    } else if (shape->exit >= JG_EXIT_CALL) {
-        call(emitter);
-    } else {
-        (is_indirect_jump ? leave_if_away_from_home : leave_if_watched)(emitter);
-        jg_x64_return(&emitter->hot);
-    }
-}
-
-void jg_emit_exit(struct jg_emitter *emitter)
+void jg_emit_counts(struct jg_emitter *emitter)
 {
     count(emitter, predict(emitter));
-    transfer(emitter);
+}
+
+/* Returns code that leaves this run to the portable recorder. */
+static const uint8_t *emit_portable_run(struct jg_emitter *emitter)
+{
+    const uint8_t *start = emitter->cold.next;
+    jg_x64_call(&emitter->cold, emitter->routines.record);
+    jg_x64_jump(&emitter->cold, X64_ALWAYS, emitter->site.tail);
+    return start;
+}
+
+static void load_or_leave(struct jg_assembler *code, struct jg_operand pointer, const uint8_t *exit)
+{
+    jg_x64(code, X64_LOAD, R8, pointer);
+    jg_x64(code, X64_TEST, R8, jg_x64_register(R8));
+    jg_x64_jump(code, X64_EQUAL, exit);
+}
+
+/* Skipped code counts in the ledger of the call that it runs for, as in jg_open_ledger. */
+static void find_skipped_ledger(struct jg_emitter *emitter)
+{
+    struct jg_assembler *code = &emitter->hot;
+    const uint8_t *portable = emit_portable_run(emitter);
+    jg_x64(code, X64_LOAD, R8, jg_operand_at(emitter, &jg_run.profile.stack.top));
+    load_or_leave(code, jg_x64_memory(R8, offsetof(struct jg_frame, edge)), portable);
+    load_or_leave(code, jg_x64_memory(R8, offsetof(struct jg_edge, skipped)), portable);
+    jg_x64(code, X64_COMPARE, RDI, jg_x64_memory(R8, offsetof(struct jg_ledger, block)));
+    jg_x64_jump(code, X64_NOT_EQUAL, portable);
+    jg_x64(code, X64_STORE, R8, jg_x64_memory(RDI, offsetof(struct jg_block, ledger)));
+}
+
+void jg_emit_ledger(struct jg_emitter *emitter)
+{
+    const struct jg_block *block = emitter->block;
+    emitter->only_ledger = NULL;
+    if (block->jit)
+        load_or_leave(&emitter->hot, jg_x64_memory(RDI, offsetof(struct jg_block, ledger)),
+                      emit_portable_run(emitter));
+    else if (block->ledger->is_skipped)
+        find_skipped_ledger(emitter);
+    else
+        emitter->only_ledger = block->ledger;
 }
