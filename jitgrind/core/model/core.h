@@ -4,10 +4,13 @@
 
 #include "model/branches.h"
 #include "model/memory.h"
+#include "model/plain_levels.h"
 
 struct jg_core {
     struct jg_machine machine;
     struct jg_branches branches;
+    /* One of these two stays zeroed. */
+    struct jg_plain_levels plain_levels;
     struct jg_memory memory;
     struct jg_machine_settings settings; /* resolved */
 };

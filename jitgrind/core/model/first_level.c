@@ -1,4 +1,4 @@
-/* The access functions of all but plain levels. `access_slowly` defines what an access does; the
+/* The access functions. `access_slowly` defines what an access does; the
  * others are shortcuts for the usual case of one line, a marked page and an LRU cache. */
 #include "model/core.h"
 
@@ -8,6 +8,11 @@ enum features {
     WITH_TLB, /* also TLBs */
     ANYTHING, /* no shortcut */
 };
+
+JG_INLINE struct jg_side *side_of(struct jg_memory *memory, enum jg_access_kind kind)
+{
+    return kind == JG_ACCESS_FETCH ? &memory->code : &memory->data;
+}
 
 /* Turns the events of the outer levels into those of this kind of access. */
 JG_INLINE jg_event_set for_kind(jg_event_set events, enum jg_access_kind kind)
@@ -20,7 +25,7 @@ JG_INLINE jg_event_set for_kind(jg_event_set events, enum jg_access_kind kind)
 JG_INLINE void finish_use(struct jg_memory *memory, enum jg_access_kind kind, size_t set,
                           uint64_t *entry, uint64_t line)
 {
-    struct jg_side *side = jg_side_of(memory, kind);
+    struct jg_side *side = side_of(memory, kind);
     if (kind == JG_ACCESS_WRITE) {
         *entry |= memory->dirty_flag;
         side->write_slots[set] = line;
@@ -72,7 +77,7 @@ JG_INLINE jg_event_set translate(struct jg_side *side, enum jg_access_kind kind,
 JG_INLINE jg_event_set use_line(struct jg_memory *memory, enum jg_access_kind kind, uint64_t line,
                                 uint64_t origin)
 {
-    struct jg_side *side = jg_side_of(memory, kind);
+    struct jg_side *side = side_of(memory, kind);
     struct jg_set set = jg_set_of(&side->cache, line, false);
     uint64_t *entry = jg_set_find(set, line);
     if (!entry)
@@ -87,7 +92,7 @@ JG_INLINE jg_event_set use_line(struct jg_memory *memory, enum jg_access_kind ki
 JG_INLINE jg_event_set access_slowly(struct jg_memory *memory, enum jg_access_kind kind,
                                      uint64_t address, uint32_t size, uint64_t origin)
 {
-    struct jg_side *side = jg_side_of(memory, kind);
+    struct jg_side *side = side_of(memory, kind);
     uint64_t mask = side->cache.line_mask, last = (address + size - 1) & mask;
     jg_event_set events = 0, misses = 0;
     for (uint64_t line = address & mask;; line = last) {
@@ -113,7 +118,7 @@ JG_INLINE jg_event_set access_slowly(struct jg_memory *memory, enum jg_access_ki
 JG_INLINE jg_event_set miss(struct jg_memory *memory, enum jg_access_kind kind, uint64_t address,
                             uint32_t size, uint64_t origin)
 {
-    struct jg_cache *cache = &jg_side_of(memory, kind)->cache;
+    struct jg_cache *cache = &side_of(memory, kind)->cache;
     uint64_t line = address & cache->line_mask;
     jg_event_set misses = fill(memory, kind, jg_set_of(cache, line, true), line, origin);
     misses |= jg_outer_access(memory, address, size, kind == JG_ACCESS_FETCH ? 0 : origin);
@@ -129,7 +134,7 @@ JG_INLINE bool needs_slow_path(const struct jg_side *side, enum features feature
 
 JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, uint64_t address)
 {
-    struct jg_side *side = jg_side_of(memory, kind);
+    struct jg_side *side = side_of(memory, kind);
     uint64_t line = address & side->cache.line_mask;
     struct jg_set set = jg_set_of(&side->cache, line, true);
     uint64_t *entry = jg_set_find(set, line);
@@ -148,7 +153,7 @@ JG_INLINE bool hits(struct jg_memory *memory, enum jg_access_kind kind, uint64_t
     ACCESS_FUNCTION(name)                                                                          \
     {                                                                                              \
         struct jg_memory *memory = &jg_core_of(machine)->memory;                                   \
-        if (JG_UNLIKELY(needs_slow_path(jg_side_of(memory, kind), features, address, size)))       \
+        if (JG_UNLIKELY(needs_slow_path(side_of(memory, kind), features, address, size)))          \
             return slowly(machine, address, size, origin);                                         \
         return hits(memory, kind, address) ? 0 : on_miss(machine, address, size, origin);          \
     }

@@ -19,7 +19,9 @@ struct jg_machine *jg_machine_create(const struct jg_machine_settings *settings,
     }
     machine->events = JG_BIT(JG_IR);
     machine->fetch_line_size = machine->smallest_line_size = USUAL_LINE_SIZE;
-    if (jg_setting(settings, JG_PART_CACHE_SIM))
+    if (jg_setting(settings, JG_PART_CACHE_SIM) && jg_levels_are_plain(settings))
+        jg_plain_levels_init(&core->plain_levels, settings, machine);
+    else if (jg_setting(settings, JG_PART_CACHE_SIM))
         jg_memory_init(&core->memory, settings, machine);
     if (jg_setting(settings, JG_PART_BRANCH_SIM))
         jg_branches_init(&core->branches, settings, machine);
@@ -35,6 +37,7 @@ struct jg_machine *jg_machine_create(const struct jg_machine_settings *settings,
 
 void jg_machine_destroy(struct jg_machine *machine)
 {
+    jg_plain_levels_free(&jg_core_of(machine)->plain_levels);
     jg_memory_free(&jg_core_of(machine)->memory);
     jg_branches_free(jg_branches_of(machine));
     jg_release(machine);
@@ -42,6 +45,7 @@ void jg_machine_destroy(struct jg_machine *machine)
 
 void jg_machine_reset(struct jg_machine *machine)
 {
+    jg_plain_levels_empty(&jg_core_of(machine)->plain_levels);
     jg_memory_empty(&jg_core_of(machine)->memory);
     jg_branches_empty(jg_branches_of(machine));
 }

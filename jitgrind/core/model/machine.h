@@ -92,7 +92,7 @@ struct jg_machine {
     jg_access_function *access[JG_ACCESS_KIND_COUNT]; /* NULL without cache simulation */
     /* A kind whose filter has no slots can never be skipped. */
     struct jg_filter filters[JG_ACCESS_KIND_COUNT];
-    bool (*misses_last_level)(struct jg_machine *machine, uint64_t line); /* for such lists */
+    bool (*misses_last_level)(struct jg_machine *machine, uint64_t address); /* for such lists */
     jg_branch_function *branch[JG_BRANCH_KIND_COUNT]; /* NULL for a kind that no model watches */
     struct jg_classic_predictor *classic_predictor;   /* NULL unless it is all that branch[] runs */
     uint32_t centicycles[JG_EVENT_COUNT];             /* the weights of JG_CYCLES */

@@ -5,9 +5,6 @@
 static const struct jg_policy *const policies[] = {JG_POLICIES(JG_MODEL_ADDRESS)};
 static const struct jg_prefetcher *const prefetchers[] = {JG_PREFETCHERS(JG_MODEL_ADDRESS)};
 
-/* An event and the two after it. */
-#define THREE_FROM(event) (JG_BIT(event) * 7)
-
 static void init_cache(struct jg_cache *cache, const struct jg_machine_settings *settings,
                        enum jg_part part)
 {
@@ -25,25 +22,14 @@ static void init_side(struct jg_side *side, const struct jg_machine_settings *se
                       enum jg_part part)
 {
     init_cache(&side->cache, settings, part);
+    size_t slots_size = side->cache.set_count * sizeof *side->slots;
+    side->slots = side->write_slots = jg_allocate(slots_size);
+    if (part == JG_PART_D1 && jg_setting(settings, JG_PART_WRITE_BACKS))
+        side->write_slots = jg_allocate(slots_size);
     if (part == JG_PART_I1 && jg_setting(settings, JG_PART_EVICTIONS))
         side->owners = jg_allocate(line_count(&side->cache) * sizeof *side->owners);
     if (jg_setting(settings, JG_PART_MISS_CAUSES))
         side->causes = jg_causes_create(line_count(&side->cache));
-}
-
-static size_t slot_count(const struct jg_side *side)
-{
-    return (size_t)side->cache.set_count << side->slot_spread;
-}
-
-static void init_slots(struct jg_side *side, bool is_plain, bool has_dirty_lines)
-{
-    while (is_plain && 1U << side->slot_spread < side->cache.ways)
-        side->slot_spread++;
-    size_t size = slot_count(side) * sizeof *side->slots;
-    side->slot_allocation = jg_allocate((1 + has_dirty_lines) * size + JG_HOST_LINE_SIZE);
-    side->slots = jg_next_host_line(side->slot_allocation);
-    side->write_slots = side->slots + (has_dirty_lines ? slot_count(side) : 0);
 }
 
 static void init_second_tlb(struct jg_cache *cache, const struct jg_setting *shape)
@@ -80,17 +66,17 @@ static void init_prefetchers(struct jg_memory *memory, uint64_t chosen)
 
 static jg_event_set events_of(const struct jg_memory *memory)
 {
-    jg_event_set events = THREE_FROM(JG_IR) | THREE_FROM(JG_I1MR) | THREE_FROM(JG_ILMR);
+    jg_event_set events = JG_TWO_LEVEL_EVENTS;
     if (memory->middle.sets)
-        events |= THREE_FROM(JG_IMMR);
+        events |= JG_THREE_FROM(JG_IMMR);
     if (memory->dirty_flag)
-        events |= THREE_FROM(JG_ILDMR);
+        events |= JG_THREE_FROM(JG_ILDMR);
     if (memory->prefetcher_count)
         events |= JG_BIT(JG_MEMORY_PREFETCHES);
     if (memory->code.tlb.pages)
-        events |= THREE_FROM(JG_ITLB_MISSES) | JG_BIT(JG_DTLB_WALKS);
+        events |= JG_THREE_FROM(JG_ITLB_MISSES) | JG_BIT(JG_DTLB_WALKS);
     if (memory->code.causes)
-        events |= THREE_FROM(JG_I1_COMPULSORY) | THREE_FROM(JG_D1_COMPULSORY);
+        events |= JG_THREE_FROM(JG_I1_COMPULSORY) | JG_THREE_FROM(JG_D1_COMPULSORY);
     return events;
 }
 
@@ -109,12 +95,9 @@ static void publish(const struct jg_memory *memory, struct jg_machine *machine)
                 .slots = kind == JG_ACCESS_WRITE ? side->write_slots : side->slots,
                 .mask = side->cache.set_mask,
                 .shift = side->cache.line_shift,
-                .spread = side->slot_spread,
             };
         }
     }
-    if (jg_memory_is_plain(memory))
-        jg_publish_plain_levels(memory, machine);
 }
 
 void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *settings,
@@ -130,15 +113,15 @@ void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *
     init_prefetchers(memory, jg_setting(settings, JG_PART_PREFETCH));
     if (jg_setting(settings, JG_PART_TLB_SIM))
         init_tlbs(memory, settings);
-    init_slots(&memory->code, jg_memory_is_plain(memory), false);
-    init_slots(&memory->data, jg_memory_is_plain(memory), memory->dirty_flag);
     publish(memory, machine);
 }
 
 static void free_side(struct jg_side *side)
 {
     jg_cache_free(&side->cache);
-    jg_release(side->slot_allocation);
+    if (side->write_slots != side->slots)
+        jg_release(side->write_slots);
+    jg_release(side->slots);
     jg_release(side->owners);
     jg_causes_destroy(side->causes);
     jg_tlb_free(&side->tlb);
@@ -165,8 +148,8 @@ void jg_memory_free(struct jg_memory *memory)
 static void empty_side(struct jg_side *side)
 {
     jg_cache_empty(&side->cache);
-    for (size_t slot = 0; slot < slot_count(side); slot++)
-        side->slots[slot] = side->write_slots[slot] = JG_SLOT_EMPTY;
+    for (size_t set = 0; set < side->cache.set_count; set++)
+        side->slots[set] = side->write_slots[set] = JG_SLOT_EMPTY;
     jg_causes_empty(side->causes);
     jg_tlb_empty(&side->tlb);
 }

@@ -1,5 +1,5 @@
 /* The caches and TLBs of a core. memory.c builds them, first_level.c takes each access, and
- * outer_levels.c takes those that miss. plain_levels.c does both for the simplest hierarchy. */
+ * outer_levels.c takes those that miss. */
 #ifndef JG_MODEL_MEMORY_H
 #define JG_MODEL_MEMORY_H
 
@@ -7,6 +7,10 @@
 #include "model/evictions.h"
 #include "model/settings.h"
 #include "model/tlb.h"
+
+/* An event and the two after it. */
+#define JG_THREE_FROM(event) (JG_BIT(event) * 7)
+#define JG_TWO_LEVEL_EVENTS (JG_THREE_FROM(JG_IR) | JG_THREE_FROM(JG_I1MR) | JG_THREE_FROM(JG_ILMR))
 
 /* A slot with low bits set passes no address. */
 enum {
@@ -21,8 +25,6 @@ struct jg_side {
     uint64_t *slots;
     /* The same, closed also unless the line is dirty. Without write-backs it is `slots` itself. */
     uint64_t *write_slots;
-    uint8_t slot_spread; /* with plain levels, log2 of the room for each set's list */
-    void *slot_allocation;
     uint64_t *owners;         /* for each entry, if eviction pairs are recorded */
     struct jg_causes *causes; /* or NULL */
     struct jg_tlb tlb;
@@ -49,11 +51,6 @@ struct jg_memory {
     struct jg_evictions evictions;
 };
 
-JG_INLINE struct jg_side *jg_side_of(struct jg_memory *memory, enum jg_access_kind kind)
-{
-    return kind == JG_ACCESS_FETCH ? &memory->code : &memory->data;
-}
-
 /* Builds the memory that resolved settings describe, and enters it in `machine`. */
 void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *settings,
                     struct jg_machine *machine);
@@ -61,10 +58,6 @@ void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *
 /* These two also accept a zeroed memory. */
 void jg_memory_free(struct jg_memory *memory);
 void jg_memory_empty(struct jg_memory *memory);
-
-/* Plain levels keep the whole first level in `slots`, and use only the geometry of its cache. */
-bool jg_memory_is_plain(const struct jg_memory *memory);
-void jg_publish_plain_levels(const struct jg_memory *memory, struct jg_machine *machine);
 
 /* The quickest function that is right for this memory. */
 jg_access_function *jg_choose_access_function(const struct jg_memory *memory,

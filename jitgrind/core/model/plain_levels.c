@@ -1,27 +1,55 @@
-/* Callgrind's hierarchy: two independent LRU levels and nothing else. With no flags or owners to
- * keep, a set of the first level is only a list of lines, the newest first. */
+#include "model/plain_levels.h"
+
 #include "base/text.h"
 #include "model/core.h"
 
-bool jg_memory_is_plain(const struct jg_memory *memory)
+enum {
+    /* Positions in a cache's setting. */
+    SIZE,
+    WAYS,
+    LINE_SIZE,
+    /* Longer lists are slower than the other caches. */
+    MOST_WAYS = 32,
+};
+
+static const struct jg_policy *const policies[] = {JG_POLICIES(JG_MODEL_ADDRESS)};
+
+static uint64_t set_count_of(const uint64_t *cache)
 {
-    const struct jg_cache *code = &memory->code.cache, *data = &memory->data.cache;
-    return jg_cache_is_quick(code) && jg_cache_is_quick(data) && !memory->middle.sets &&
-           memory->inclusion == JG_INDEPENDENT && !memory->dirty_flag &&
-           !memory->prefetcher_count && !memory->code.owners && !memory->code.causes &&
-           !memory->code.tlb.pages &&
-           memory->last.line_shift >= JG_MAX(code->line_shift, data->line_shift);
+    return cache[SIZE] / cache[WAYS] / cache[LINE_SIZE];
 }
 
-/* Returns whether the line was there. It is the newest afterwards. */
-static bool use_line(const struct jg_side *side, uint64_t line)
+static bool is_plain_cache(const struct jg_machine_settings *settings, enum jg_part part)
 {
-    size_t set = line >> side->cache.line_shift & side->cache.set_mask;
-    uint64_t *list = &side->slots[set << side->slot_spread];
-    uint64_t newer = line;
-    for (uint32_t way = 0, ways = side->cache.ways; way < ways; way++) {
-        uint64_t found = list[way];
-        list[way] = newer;
+    const uint64_t *cache = settings->parts[part].numbers;
+    uint64_t sets = set_count_of(cache);
+    return policies[jg_policy_of(settings, part)] == &jg_lru && cache[WAYS] <= MOST_WAYS &&
+           cache[LINE_SIZE] <= settings->parts[JG_PART_LL].numbers[LINE_SIZE] &&
+           (part == JG_PART_LL || !(sets & (sets - 1)));
+}
+
+bool jg_levels_are_plain(const struct jg_machine_settings *settings)
+{
+    static const enum jg_part extras[] = {JG_PART_L2,      JG_PART_WRITE_BACKS, JG_PART_PREFETCH,
+                                          JG_PART_TLB_SIM, JG_PART_MISS_CAUSES, JG_PART_EVICTIONS};
+    for (size_t i = 0; i < JG_COUNT_OF(extras); i++)
+        if (jg_setting(settings, extras[i]))
+            return false;
+    return jg_setting(settings, JG_PART_INCLUSION) == JG_INDEPENDENT &&
+           is_plain_cache(settings, JG_PART_I1) && is_plain_cache(settings, JG_PART_D1) &&
+           is_plain_cache(settings, JG_PART_LL);
+}
+
+/* Returns whether the line of `address` was there. It is the newest afterwards. */
+JG_INLINE bool use_line(const struct jg_line_lists *lists, uint64_t address)
+{
+    uint64_t number = address >> lists->line_shift, line = number << lists->line_shift;
+    uint32_t mask = lists->set_count - 1;
+    size_t set = JG_UNLIKELY(lists->set_count & mask) ? number % lists->set_count : number & mask;
+    uint64_t *place = &lists->lines[set * lists->stride], *end = place + lists->ways;
+    for (uint64_t newer = line; place != end; place++) {
+        uint64_t found = *place;
+        *place = newer;
         if (found == line)
             return true;
         newer = found;
@@ -29,53 +57,87 @@ static bool use_line(const struct jg_side *side, uint64_t line)
     return false;
 }
 
-JG_INLINE bool use_last_level(struct jg_machine *machine, uint64_t address)
+JG_INLINE bool use_range(const struct jg_line_lists *lists, uint64_t first, uint64_t last)
 {
-    struct jg_cache *last = &jg_core_of(machine)->memory.last;
-    return jg_cache_use(last, address & last->line_mask);
+    bool hits = use_line(lists, first);
+    return (first ^ last) >> lists->line_shift ? use_line(lists, last) && hits : hits;
 }
 
 /* As in callgrind, an access across two lines goes on whole even if only one of them missed. */
-JG_INLINE jg_event_set access(struct jg_machine *machine, enum jg_access_kind kind,
-                              uint64_t address, uint32_t size)
-{
-    const struct jg_side *side = jg_side_of(&jg_core_of(machine)->memory, kind);
-    uint64_t first = address & side->cache.line_mask;
-    uint64_t second = (address + size - 1) & side->cache.line_mask;
-    bool hits = use_line(side, first);
-    if (second != first)
-        hits &= use_line(side, second);
-    if (hits)
-        return 0;
-    hits = use_last_level(machine, first);
-    if (second != first)
-        hits &= use_last_level(machine, second);
-    return JG_BIT(JG_I1MR + kind) | (hits ? 0 : JG_BIT(JG_ILMR + kind));
-}
-
-#define ACCESS_FUNCTION(name, kind)                                                                \
+#define ACCESS_FUNCTION(name, kind, side)                                                          \
     static jg_event_set name(struct jg_machine *machine, uint64_t address, uint32_t size,          \
                              uint64_t origin JG_UNUSED)                                            \
     {                                                                                              \
-        return access(machine, kind, address, size);                                               \
+        const struct jg_plain_levels *levels = &jg_core_of(machine)->plain_levels;                 \
+        if (use_range(&levels->side, address, address + size - 1))                                 \
+            return 0;                                                                              \
+        bool hits_last = use_range(&levels->last, address, address + size - 1);                    \
+        return JG_BIT(JG_I1MR + (kind)) | (hits_last ? 0 : JG_BIT(JG_ILMR + (kind)));              \
     }
 
-ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH)
-ACCESS_FUNCTION(read, JG_ACCESS_READ)
-ACCESS_FUNCTION(write, JG_ACCESS_WRITE)
+ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH, code)
+ACCESS_FUNCTION(read, JG_ACCESS_READ, data)
+ACCESS_FUNCTION(write, JG_ACCESS_WRITE, data)
 
-static bool misses_last_level(struct jg_machine *machine, uint64_t line)
+static bool misses_last_level(struct jg_machine *machine, uint64_t address)
 {
-    return !use_last_level(machine, line);
+    return !use_line(&jg_core_of(machine)->plain_levels.last, address);
 }
 
-void jg_publish_plain_levels(const struct jg_memory *memory, struct jg_machine *machine)
+/* A filter finds a set by shifting, so a list of the first level has room for a power of two. */
+static void init_lists(struct jg_line_lists *lists, const struct jg_machine_settings *settings,
+                       enum jg_part part)
 {
+    const uint64_t *cache = settings->parts[part].numbers;
+    lists->set_count = set_count_of(cache);
+    lists->stride = lists->ways = cache[WAYS];
+    while (part != JG_PART_LL && lists->stride & (lists->stride - 1))
+        lists->stride++;
+    lists->line_shift = __builtin_ctzll(cache[LINE_SIZE]);
+    size_t size = (size_t)lists->set_count * lists->stride * sizeof *lists->lines;
+    lists->allocation = jg_allocate(size + JG_HOST_LINE_SIZE);
+    lists->lines = jg_next_host_line(lists->allocation);
+}
+
+static struct jg_filter filter_of(const struct jg_line_lists *lists)
+{
+    return (struct jg_filter){lists->lines, lists->set_count - 1, lists->line_shift,
+                              __builtin_ctz(lists->stride), lists->ways};
+}
+
+void jg_plain_levels_init(struct jg_plain_levels *levels,
+                          const struct jg_machine_settings *settings, struct jg_machine *machine)
+{
+    init_lists(&levels->code, settings, JG_PART_I1);
+    init_lists(&levels->data, settings, JG_PART_D1);
+    init_lists(&levels->last, settings, JG_PART_LL);
+    machine->events |= JG_TWO_LEVEL_EVENTS;
+    machine->fetch_line_size = 1U << levels->code.line_shift;
+    machine->smallest_line_size = 1U << JG_MIN(levels->code.line_shift, levels->data.line_shift);
     machine->access[JG_ACCESS_FETCH] = fetch;
     machine->access[JG_ACCESS_READ] = read;
     machine->access[JG_ACCESS_WRITE] = write;
     machine->misses_last_level = misses_last_level;
-    machine->filters[JG_ACCESS_FETCH].list_length = (uint8_t)memory->code.cache.ways;
-    machine->filters[JG_ACCESS_READ].list_length = (uint8_t)memory->data.cache.ways;
-    machine->filters[JG_ACCESS_WRITE].list_length = (uint8_t)memory->data.cache.ways;
+    machine->filters[JG_ACCESS_FETCH] = filter_of(&levels->code);
+    machine->filters[JG_ACCESS_READ] = machine->filters[JG_ACCESS_WRITE] = filter_of(&levels->data);
+}
+
+void jg_plain_levels_free(struct jg_plain_levels *levels)
+{
+    jg_release(levels->code.allocation);
+    jg_release(levels->data.allocation);
+    jg_release(levels->last.allocation);
+}
+
+static void empty_lists(const struct jg_line_lists *lists)
+{
+    for (size_t i = 0; i < (size_t)lists->set_count * lists->stride; i++)
+        lists->lines[i] = JG_SLOT_EMPTY;
+}
+
+void jg_plain_levels_empty(struct jg_plain_levels *levels)
+{
+    empty_lists(&levels->code);
+    empty_lists(&levels->data);
+    empty_lists(&levels->last);
 }
