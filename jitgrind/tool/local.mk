@@ -48,7 +48,9 @@ TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALG
 	$(FREESTANDING) $(NO_WIDE_LOADS)
 TOOL_WRAPS = sanityCheckIRSB cprop_BB do_deadcode_BB vgPlain_discard_translations \
 	vgPlain_add_to_transtab vgPlain_add_to_unredir_transtab
-TOOL_LINK = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
+# Valgrind reads the tool's own symbols and DWARF at every start, and keeps them in memory.
+TOOL_STRIP = -Wl,--strip-all
+TOOL_LINK = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none $(TOOL_STRIP) \
 	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(TOOL_WRAPS:%=-Wl,--wrap=%)
 
 # These take the architecture. libgcc-sup has what libgcc would otherwise need from libc.

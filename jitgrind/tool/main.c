@@ -83,6 +83,8 @@ static void start(void)
 static void finish(Int status)
 {
     (void)status;
+    /* Empty caches leave their memory to the profile's writer. */
+    jg_machine_reset(jg_run.machine);
     jg_dumps_finish();
 }
 

@@ -52,6 +52,11 @@ void *jg_allocate(size_t size)
     return memset(jg_reallocate(NULL, size), 0, size);
 }
 
+void jg_clear(void *memory, size_t size)
+{
+    memset(memory, 0, size);
+}
+
 void jg_release(void *memory)
 {
     forget(memory);

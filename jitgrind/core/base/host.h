@@ -10,6 +10,9 @@ void *jg_allocate(size_t size);
 /* Resizes memory from jg_allocate, or allocates for NULL. Added bytes are not zeroed. */
 void *jg_reallocate(void *memory, size_t size);
 
+/* Zeroes part of such memory. Its pages may take no room until they are written again. */
+void jg_clear(void *memory, size_t size);
+
 /* Accepts NULL. */
 void jg_release(void *memory);
 

@@ -43,7 +43,8 @@ bool jg_levels_are_plain(const struct jg_machine_settings *settings)
 /* Returns whether the line of `address` was there. It is the newest afterwards. */
 JG_INLINE bool use_line(const struct jg_line_lists *lists, uint64_t address)
 {
-    uint64_t number = address >> lists->line_shift, line = number << lists->line_shift;
+    uint64_t number = address >> lists->line_shift;
+    uint64_t line = number << lists->line_shift | lists->mark;
     uint32_t mask = lists->set_count - 1;
     size_t set = JG_UNLIKELY(lists->set_count & mask) ? number % lists->set_count : number & mask;
     uint64_t *place = &lists->lines[set * lists->stride], *end = place + lists->ways;
@@ -84,6 +85,11 @@ static bool misses_last_level(struct jg_machine *machine, uint64_t address)
     return !use_line(&jg_core_of(machine)->plain_levels.last, address);
 }
 
+static size_t size_of(const struct jg_line_lists *lists)
+{
+    return (size_t)lists->set_count * lists->stride * sizeof *lists->lines;
+}
+
 /* A filter finds a set by shifting, so a list of the first level has room for a power of two. */
 static void init_lists(struct jg_line_lists *lists, const struct jg_machine_settings *settings,
                        enum jg_part part)
@@ -94,8 +100,8 @@ static void init_lists(struct jg_line_lists *lists, const struct jg_machine_sett
     while (part != JG_PART_LL && lists->stride & (lists->stride - 1))
         lists->stride++;
     lists->line_shift = __builtin_ctzll(cache[LINE_SIZE]);
-    size_t size = (size_t)lists->set_count * lists->stride * sizeof *lists->lines;
-    lists->allocation = jg_allocate(size + JG_HOST_LINE_SIZE);
+    lists->mark = part == JG_PART_LL;
+    lists->allocation = jg_allocate(size_of(lists) + JG_HOST_LINE_SIZE);
     lists->lines = jg_next_host_line(lists->allocation);
 }
 
@@ -139,5 +145,6 @@ void jg_plain_levels_empty(struct jg_plain_levels *levels)
 {
     empty_lists(&levels->code);
     empty_lists(&levels->data);
-    empty_lists(&levels->last);
+    if (levels->last.lines)
+        jg_clear(levels->last.lines, size_of(&levels->last));
 }

@@ -10,6 +10,8 @@ struct jg_line_lists {
     uint32_t set_count, ways;
     uint32_t stride; /* from one set's list to the next */
     uint32_t line_shift;
+    /* Added to each line. With 1, zero is no line, and a set takes no memory until it is used. */
+    uint32_t mark;
     void *allocation;
 };
 
