@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 GEOMETRY = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
@@ -34,6 +34,7 @@ class Measurement:
     peak_bytes: int
     output_digest: str
     log: str
+    was_stopped: bool  # its figures are lower bounds
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Bench:
     folder: Path  # for the built programs
     repeat: int
     size: float  # scales the length of every run
+    patience: Mapping[str, int] = field(default_factory=dict)  # CPU seconds, for some modes
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.size))
@@ -55,17 +57,19 @@ class Bench:
         runs: dict[str, list[Measurement]] = {mode: [] for mode in modes}
         for _ in range(self.repeat):
             for mode in modes:
-                runs[mode].append(self._run([*MODES[mode], *options.get(mode, ()), *command]))
+                runs[mode].append(self._run(mode, [*options.get(mode, ()), *command]))
                 print(f"{title}, {mode}: {runs[mode][-1].seconds:.2f} s", file=sys.stderr)
-        if len({run.output_digest for of_mode in runs.values() for run in of_mode}) > 1:
+        finished = [run for of_mode in runs.values() for run in of_mode if not run.was_stopped]
+        if len({run.output_digest for run in finished}) > 1:
             sys.exit(f"bench: the output of {title} differs between runs")
         return {mode: _median(of_mode) for mode, of_mode in runs.items()}
 
-    def _run(self, arguments: Command) -> Measurement:
+    def _run(self, mode: str, arguments: Command) -> Measurement:
         environment = {**os.environ, "PYTHONHASHSEED": "0"}
-        if "--tool=jitgrind" in arguments:
+        if "--tool=jitgrind" in MODES[mode]:
             environment["VALGRIND_LIB"] = str(self.prefix / "libexec" / "jitgrind")
-        command: Command = ["prlimit", f"--cpu={MAX_CPU_SECONDS}", self.valgrind, *arguments]
+        limit = self.patience.get(mode, MAX_CPU_SECONDS)
+        command: Command = ["prlimit", f"--cpu={limit}", self.valgrind, *MODES[mode], *arguments]
         with tempfile.TemporaryDirectory(dir=self.folder) as name:
             folder = Path(name)
             started = time.monotonic()
@@ -79,10 +83,11 @@ class Bench:
             Path(f"/tmp/perf-{child.pid}.map").unlink(missing_ok=True)
             log = (folder / "log").read_text(errors="replace")
             digest = hashlib.sha256((folder / "output").read_bytes()).hexdigest()
-        if child.returncode:
-            sys.exit(f"{log}bench: status {child.returncode} from {' '.join(map(str, command))}")
         seconds = usage.ru_utime + usage.ru_stime
-        return Measurement(seconds, wall_seconds, usage.ru_maxrss * 1024, digest, log)
+        was_stopped = mode in self.patience and child.returncode < 0 and seconds > limit - 1
+        if child.returncode and not was_stopped:
+            sys.exit(f"{log}bench: status {child.returncode} from {' '.join(map(str, command))}")
+        return Measurement(seconds, wall_seconds, usage.ru_maxrss * 1024, digest, log, was_stopped)
 
 
 def _median(runs: Sequence[Measurement]) -> Measurement:

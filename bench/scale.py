@@ -3,13 +3,15 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from measure import Bench, Command, Measurement
 from report import Target, megabytes, print_table
 from workloads import build
 
 MODES = ["none", "jitgrind"]
+# With no tool, versions at one address take quadratic time. A lower bound on that is enough.
+PATIENCE = {"none": 120}
 FEW, MANY = 100_000, 1_000_000
 
 
@@ -17,10 +19,16 @@ FEW, MANY = 100_000, 1_000_000
 class Scale:
     bench: Bench
     rows: list[list[str]] = field(default_factory=list)
+    peers: dict[str, Measurement] = field(default_factory=dict)  # by command, each run only once
 
     def compare(self, title: str, command: Command, *options: str) -> list[Measurement]:
-        runs = list(self.bench.compare(title, MODES, command, {"jitgrind": options}).values())
-        times = (f"{run.seconds:.2f}" for run in runs)
+        key = " ".join(map(str, command))
+        modes = ["jitgrind"] if key in self.peers else MODES
+        found = self.bench.compare(title, modes, command, {"jitgrind": options})
+        if "none" in found:
+            self.peers[key] = found["none"]
+        runs = [self.peers[key], found["jitgrind"]]
+        times = (f"{'over ' * run.was_stopped}{run.seconds:.2f}" for run in runs)
         self.rows.append([title, *times, *(megabytes(run.peak_bytes) for run in runs)])
         return runs
 
@@ -72,7 +80,7 @@ CASES = {case.__name__: case for case in (functions, versions, unused, merge, ob
 
 
 def run(bench: Bench, names: Sequence[str]) -> list[Target]:
-    scale = Scale(bench)
+    scale = Scale(replace(bench, patience=PATIENCE))
     targets = [CASES[name](scale) for name in names]
     head = ["case", *(f"{mode}, {unit}" for unit in ("CPU s", "MB") for mode in MODES)]
     print_table("Much generated code", head, scale.rows)

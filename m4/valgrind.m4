@@ -1,7 +1,10 @@
-# Finds the Valgrind to build against, and decides which platforms get a tool.
 AC_DEFUN([JG_CHECK_VALGRIND], [
 PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
-  [AC_MSG_ERROR([Valgrind 3.19 or later with its headers is needed (Debian: valgrind)])])
+  [JG_MISSING([Valgrind 3.19 or later, with its headers], [valgrind])])
+])
+
+# Finds its parts, and decides which platforms get a tool.
+AC_DEFUN([JG_EXAMINE_VALGRIND], [
 PKG_CHECK_VAR([VALGRIND_PREFIX], [valgrind], [prefix])
 PKG_CHECK_VAR([VALGRIND_ARCH], [valgrind], [arch])
 PKG_CHECK_VAR([VALGRIND_LOAD_ADDRESS], [valgrind], [valt_load_address])

@@ -27,8 +27,8 @@ const uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *
     return start;
 }
 
-/* Counts down the time slice exactly as the next translation would, so that threads switch at the
- * same instructions. Returns code that takes this back and leaves it to VEX's tail. */
+/* Counts down the time slice as the next translation would, so that other threads and signals get
+ * their turn. Returns code that takes this back and leaves it to VEX's tail. */
 static const uint8_t *check_time(struct jg_emitter *emitter)
 {
     struct jg_operand left = guest_field(offsetof(VexGuestArchState, host_EvC_COUNTER));

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from harness import TOOL_FOLDER, VALGRIND, run, run_tool
+from harness import TOOL_FOLDER, VALGRIND, run
 from profile_reader import Profile
 
 GEOMETRY = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
@@ -94,29 +94,6 @@ def test_callgrind_annotate_reads_the_same_totals(ours, options):
     totals = re.search(r"^(.*) PROGRAM TOTALS", result.stdout, re.M)[1].replace(",", "").split()
     assert list(map(int, totals)) == [ours.totals[event] for event in ours.events]
     assert result.stderr == "" and "WARNING" not in result.stdout
-
-
-def body(profile):
-    return profile.text[profile.text.index("\npositions:") :]
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        [],
-        ["--cache-sim=no", "--branch-sim=no"],
-        ["--cpu=zen5"],
-        ["--D1=512,8,64", "--I1=1536,2,32", "--toggle-collect=main", "--fn-skip=*interpret*"],
-    ],
-)
-def test_generated_recorders_count_as_the_portable_one_does(command, tmp_path, options):
-    profiles = [
-        run_tool(
-            tmp_path, f"--compile-recorders={choice}", "--check-ir=yes", *DETAIL, *options, *command
-        ).profile
-        for choice in ("yes", "no")
-    ]
-    assert body(profiles[0]) == body(profiles[1])
 
 
 def test_callgrinds_options_work_or_are_refused_by_name(tmp_path):

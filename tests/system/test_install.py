@@ -109,10 +109,12 @@ def configure(folder, *arguments):
     return run([TESTS.parent / "configure", *arguments], cwd=folder, status=1).stderr
 
 
-def test_configure_names_a_missing_valgrind(tmp_path):
-    assert "(Debian: valgrind)" in configure(
-        tmp_path, f"PKG_CONFIG_LIBDIR={tmp_path}", "PKG_CONFIG_PATH="
-    )
+def test_configure_names_all_that_is_missing_at_once(tmp_path):
+    hidden = ["ac_cv_header_libdwarf_libdwarf_h=no", "ac_cv_lib_iberty_cplus_demangle=no"]
+    message = configure(tmp_path, f"PKG_CONFIG_LIBDIR={tmp_path}", "PKG_CONFIG_PATH=", *hidden)
+    libraries = ["libelf", "libdwarf", "libiberty", "libcapstone", "libjson-c", "zlib1g"]
+    packages = ["valgrind", *(f"{library}-dev" for library in libraries)]
+    assert re.findall(r"\(Debian: (\S+)\)", message) == packages
 
 
 def test_configure_names_a_private_function_that_valgrind_lacks(tmp_path):

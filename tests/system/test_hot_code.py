@@ -1,0 +1,121 @@
+"""Code counts and behaves the same once it has a generated recorder and links to other hot code.
+
+clients/script.c explains the steps. `write=AT,N` runs for 2 * N + 2 instructions.
+"""
+
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import TIMEOUT, VALGRIND, run, run_tool, tool_command
+from profile_reader import Profile
+
+DETAIL = ["--dump-instr=yes", "--collect-jumps=yes", "--collect-bus=yes"]
+
+
+@pytest.fixture
+def ordinary(client):
+    return [client("ordinary.cc", "-ldl"), client("plugin.c", "-shared", "-fPIC")]
+
+
+def parts_with_each_recorder(folder, *arguments):
+    for choice in ("yes", "no"):
+        run_tool(folder, f"--compile-recorders={choice}", "--combine-dumps=yes", *arguments)
+        text = (folder / "profile").read_text()
+        yield [line for line in text.split("\n") if not line.startswith("pid:")]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--cache-sim=no", "--branch-sim=no"],
+        ["--cpu=zen5"],
+        ["--D1=512,8,64", "--I1=1536,2,32", "--toggle-collect=main", "--fn-skip=*interpret*"],
+        ["--I1=1024,1,64", "--D1=1536,3,32", "--LL=24576,6,128"],
+        ["--I1=2048,32,64", "--D1=3072,12,64", "--LL=61440,20,64"],
+    ],
+)
+def test_generated_recorders_count_as_the_portable_one_does(ordinary, tmp_path, options):
+    arguments = ["--check-ir=yes", *DETAIL, *options, *ordinary]
+    generated, portable = parts_with_each_recorder(tmp_path, *arguments)
+    assert generated == portable
+
+
+def test_time_slices_keep_their_length(client, tmp_path):
+    steps = "jump=0,64 write=64,100 run=0,10000".split()
+    runs = parts_with_each_recorder(tmp_path, "--dump-every-bb=50000", client("script.c"), *steps)
+    # A slice is 100,000 backward or indirect jumps, and each call makes 101.
+    assert [sum(line.startswith("totals:") for line in lines) for lines in runs] == [11, 11]
+
+
+LINKED = "jump=0,64 write=64,10 run=0,100"
+CHANGES = {
+    "the target is rewritten": ("write=64,20 run=0,100", 100 * 43),
+    "the source is rewritten": ("write=128,5 jump=0,128 run=0,100", 100 * 13),
+    "the target returns to its old bytes": ("write=64,20 run=0,50 write=64,10 run=0,50", 3300),
+    "both are rewritten while they cannot run": ("unprotect write=64,2 protect run=0,100", 700),
+    "the memory is mapped again": ("remap jump=0,64 write=64,3 run=0,100", 100 * 9),
+    "the memory moves": ("mremap write=64,3 run=0,100", 100 * 9),
+}
+
+
+@pytest.mark.parametrize("case", CHANGES)
+def test_a_link_does_not_outlive_its_code(client, tmp_path, case):
+    steps, instructions = CHANGES[case]
+    profile = run_tool(tmp_path, client("script.c"), *f"{LINKED} {steps}".split()).profile
+    assert sum(profile.jit_functions().values()) == 100 * 23 + instructions
+
+
+def test_linked_code_does_not_run_while_it_is_not_executable(client, tmp_path):
+    steps = f"{LINKED} unprotect run=0,1".split()
+    profile = run_tool(tmp_path, client("script.c"), *steps, status=-signal.SIGSEGV).profile
+    assert sum(profile.jit_functions().values()) == 100 * 23
+
+
+def test_dead_recorders_are_cleared_away_and_nothing_is_lost(client, tmp_path):
+    rounds = [1 + version % 2 for version in range(12000)]
+    steps = [step for count in rounds for step in (f"write=0,{count}", "run=0,30")]
+    result = run_tool(tmp_path, "--stats=yes", client("script.c"), *steps)
+    assert sum(result.profile.jit_functions().values()) == sum(30 * (2 * n + 2) for n in rounds)
+    discarded = re.search(r"transtab: discarded +([\d,]+)", result.stderr)[1]
+    assert int(discarded.replace(",", "")) > len(rounds) + 1000
+
+
+def test_a_fault_in_hot_code_counts_what_ran(client, tmp_path):
+    profile = run_tool(tmp_path, client("stress/hot.c"), "fault").profile
+    assert (profile.ir("store"), profile.self_cost["store"]["Dw"]) == (990 * 5 + 10 * 3, 990)
+    assert profile.callers("leave_fault") == {"store": 10}
+
+
+def test_hot_loops_let_threads_and_signals_in(client, tmp_path):
+    profile = run_tool(tmp_path, "--fair-sched=yes", client("stress/hot.c"), "wait").profile
+    interrupted = {"spin_directly": 1, "spin_indirectly": 1}
+    assert interrupted.items() <= profile.callers("raise_flag").items()
+
+
+def test_code_that_is_called_past_its_wrapper_may_change(client, tmp_path):
+    result = run_tool(tmp_path, client("stress/hot.c"), "bypass")
+    assert int(result.stdout) == 100 * sum(range(50))
+    assert sum(result.profile.jit_functions().values()) == 50 * 100 * 5
+
+
+def test_a_debugger_stops_in_hot_code_and_steps_out_of_it(client, tmp_path):
+    program, prefix = client("stress/hot.c"), f"--vgdb-prefix={tmp_path}/pipe"
+    options = [prefix, "--vgdb-error=0", f"--jitgrind-out-file={tmp_path}/profile"]
+    command = tool_command(*options, program, "debug")
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        vgdb = f"{Path(VALGRIND).with_name('vgdb')} --wait=60 {prefix} --pid={process.pid}"
+        steps = [f"target remote | {vgdb}", "tbreak warm", "continue", "tbreak *store", "continue"]
+        steps += ["stepi", "info symbol $pc"] * 5 + ["continue"]
+        try:
+            output = run(["gdb", "-nx", "-batch", *(f"-ex={s}" for s in steps), program]).stdout
+            assert process.wait(TIMEOUT) == 0
+        finally:
+            process.kill()
+    places = re.findall(r"^(\w+) \+ (\d+) in section", output, re.M)
+    assert places[:4] == [("store", offset) for offset in "1 2 7 9".split()]
+    assert places[4][0] in ("main", "debug")
+    assert Profile(tmp_path / "profile").ir("store") == 2000 * 5
