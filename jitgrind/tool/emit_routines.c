@@ -1,4 +1,5 @@
 /* The code that all recorders call. It finds the stack as a C function does. */
+#include "model/compact_cache.h"
 #include "profile/costs.h"
 #include "tool/emitter.h"
 #include "tool/run.h"
@@ -81,11 +82,11 @@ static void emit_other_misses(struct jg_emitter *emitter)
     jg_x64_jump(&emitter->cold, X64_ALWAYS, emitter->routines.count_events);
 }
 
-/* The arguments are the machine, RSI, R9 and RCX. */
-static void call_machine(struct jg_assembler *code, uintptr_t function)
+/* The arguments are the model, RSI, R9 and RCX. */
+static void call_model(struct jg_assembler *code, uintptr_t function, const void *model)
 {
     save_registers(code);
-    jg_x64_set(code, RDI, (uintptr_t)jg_run.machine);
+    jg_x64_set(code, RDI, (uintptr_t)model);
     jg_x64(code, X64_LOAD, RDX, jg_x64_register(R9));
     jg_x64_call_far(code, function);
     restore_registers(code);
@@ -95,7 +96,7 @@ static const uint8_t *emit_access_routine(struct jg_emitter *emitter, enum jg_ac
 {
     struct jg_assembler *code = &emitter->cold;
     const uint8_t *start = code->next;
-    call_machine(code, (uintptr_t)jg_run.machine->access[kind]);
+    call_model(code, (uintptr_t)jg_run.machine->access[kind], jg_run.machine);
     jg_x64(code, X64_TEST, RAX, jg_x64_register(RAX));
     uint8_t *missed = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
     jg_x64_return(code);
@@ -154,9 +155,9 @@ static const uint8_t *emit_list_routine(struct jg_emitter *emitter, enum jg_acce
     leave_if_straddling(code, filter, general);
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RSI), -((int64_t)1 << filter->shift));
     emit_list_search(emitter, filter, done);
-    call_machine(code, (uintptr_t)jg_run.machine->misses_last_level);
+    call_model(code, (uintptr_t)jg_compact_cache_use, jg_run.machine->last_level);
     jg_x64_compare_byte(code, jg_x64_register(RAX), false);
-    uint8_t *missed_more = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
+    uint8_t *missed_more = jg_x64_jump(code, X64_EQUAL, code->next);
     emit_first_level_miss(emitter, kind);
     jg_x64_land(code, missed_more);
     jg_x64_set(code, RAX, JG_BIT(jg_first_level_miss(kind)) | JG_BIT(JG_ILMR + kind));

@@ -21,6 +21,7 @@ model_sources = \
 	%D%/next_line.c \
 	%D%/options.c \
 	%D%/outer_levels.c \
+	%D%/compact_cache.c %D%/compact_cache.h \
 	%D%/plain_levels.c %D%/plain_levels.h \
 	%D%/plru.c \
 	%D%/presets.c \

@@ -39,7 +39,7 @@ struct jg_filter {
     uint8_t spread;
     /* If not 0, a slot starts its set's whole list of lines, the newest first. The caller may then
      * do an access within one line itself: it moves the line to the front, or else drops the last
-     * one for it, counts a miss of the first level and calls misses_last_level. */
+     * one for it, counts a miss of the first level and uses `last_level`. */
     uint8_t list_length;
 };
 
@@ -92,7 +92,7 @@ struct jg_machine {
     jg_access_function *access[JG_ACCESS_KIND_COUNT]; /* NULL without cache simulation */
     /* A kind whose filter has no slots can never be skipped. */
     struct jg_filter filters[JG_ACCESS_KIND_COUNT];
-    bool (*misses_last_level)(struct jg_machine *machine, uint64_t address); /* for such lists */
+    struct jg_compact_cache *last_level;              /* behind filters that are lists */
     jg_branch_function *branch[JG_BRANCH_KIND_COUNT]; /* NULL for a kind that no model watches */
     struct jg_classic_predictor *classic_predictor;   /* NULL unless it is all that branch[] runs */
     uint32_t centicycles[JG_EVENT_COUNT];             /* the weights of JG_CYCLES */

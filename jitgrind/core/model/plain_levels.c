@@ -43,11 +43,9 @@ bool jg_levels_are_plain(const struct jg_machine_settings *settings)
 /* Returns whether the line of `address` was there. It is the newest afterwards. */
 JG_INLINE bool use_line(const struct jg_line_lists *lists, uint64_t address)
 {
-    uint64_t number = address >> lists->line_shift;
-    uint64_t line = number << lists->line_shift | lists->mark;
-    uint32_t mask = lists->set_count - 1;
-    size_t set = JG_UNLIKELY(lists->set_count & mask) ? number % lists->set_count : number & mask;
-    uint64_t *place = &lists->lines[set * lists->stride], *end = place + lists->ways;
+    uint64_t number = address >> lists->line_shift, line = number << lists->line_shift;
+    uint64_t *place = &lists->lines[(number & (lists->set_count - 1)) * lists->stride];
+    uint64_t *end = place + lists->ways;
     for (uint64_t newer = line; place != end; place++) {
         uint64_t found = *place;
         *place = newer;
@@ -58,10 +56,16 @@ JG_INLINE bool use_line(const struct jg_line_lists *lists, uint64_t address)
     return false;
 }
 
-JG_INLINE bool use_range(const struct jg_line_lists *lists, uint64_t first, uint64_t last)
+JG_INLINE bool hits_first_level(const struct jg_line_lists *lists, uint64_t first, uint64_t last)
 {
     bool hits = use_line(lists, first);
     return (first ^ last) >> lists->line_shift ? use_line(lists, last) && hits : hits;
+}
+
+JG_INLINE bool hits_last_level(struct jg_compact_cache *cache, uint64_t first, uint64_t last)
+{
+    bool hits = jg_compact_cache_use(cache, first);
+    return (first ^ last) >> cache->line_shift ? jg_compact_cache_use(cache, last) && hits : hits;
 }
 
 /* As in callgrind, an access across two lines goes on whole even if only one of them missed. */
@@ -69,10 +73,10 @@ JG_INLINE bool use_range(const struct jg_line_lists *lists, uint64_t first, uint
     static jg_event_set name(struct jg_machine *machine, uint64_t address, uint32_t size,          \
                              uint64_t origin JG_UNUSED)                                            \
     {                                                                                              \
-        const struct jg_plain_levels *levels = &jg_core_of(machine)->plain_levels;                 \
-        if (use_range(&levels->side, address, address + size - 1))                                 \
+        struct jg_plain_levels *levels = &jg_core_of(machine)->plain_levels;                       \
+        if (hits_first_level(&levels->side, address, address + size - 1))                          \
             return 0;                                                                              \
-        bool hits_last = use_range(&levels->last, address, address + size - 1);                    \
+        bool hits_last = hits_last_level(&levels->last, address, address + size - 1);              \
         return JG_BIT(JG_I1MR + (kind)) | (hits_last ? 0 : JG_BIT(JG_ILMR + (kind)));              \
     }
 
@@ -80,28 +84,15 @@ ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH, code)
 ACCESS_FUNCTION(read, JG_ACCESS_READ, data)
 ACCESS_FUNCTION(write, JG_ACCESS_WRITE, data)
 
-static bool misses_last_level(struct jg_machine *machine, uint64_t address)
+static void init_lists(struct jg_line_lists *lists, const uint64_t *cache)
 {
-    return !use_line(&jg_core_of(machine)->plain_levels.last, address);
-}
-
-static size_t size_of(const struct jg_line_lists *lists)
-{
-    return (size_t)lists->set_count * lists->stride * sizeof *lists->lines;
-}
-
-/* A filter finds a set by shifting, so a list of the first level has room for a power of two. */
-static void init_lists(struct jg_line_lists *lists, const struct jg_machine_settings *settings,
-                       enum jg_part part)
-{
-    const uint64_t *cache = settings->parts[part].numbers;
     lists->set_count = set_count_of(cache);
     lists->stride = lists->ways = cache[WAYS];
-    while (part != JG_PART_LL && lists->stride & (lists->stride - 1))
+    while (lists->stride & (lists->stride - 1))
         lists->stride++;
     lists->line_shift = __builtin_ctzll(cache[LINE_SIZE]);
-    lists->mark = part == JG_PART_LL;
-    lists->allocation = jg_allocate(size_of(lists) + JG_HOST_LINE_SIZE);
+    size_t size = (size_t)lists->set_count * lists->stride * sizeof *lists->lines;
+    lists->allocation = jg_allocate(size + JG_HOST_LINE_SIZE);
     lists->lines = jg_next_host_line(lists->allocation);
 }
 
@@ -114,16 +105,17 @@ static struct jg_filter filter_of(const struct jg_line_lists *lists)
 void jg_plain_levels_init(struct jg_plain_levels *levels,
                           const struct jg_machine_settings *settings, struct jg_machine *machine)
 {
-    init_lists(&levels->code, settings, JG_PART_I1);
-    init_lists(&levels->data, settings, JG_PART_D1);
-    init_lists(&levels->last, settings, JG_PART_LL);
+    const uint64_t *last = settings->parts[JG_PART_LL].numbers;
+    init_lists(&levels->code, settings->parts[JG_PART_I1].numbers);
+    init_lists(&levels->data, settings->parts[JG_PART_D1].numbers);
+    jg_compact_cache_init(&levels->last, set_count_of(last), last[WAYS], last[LINE_SIZE]);
     machine->events |= JG_TWO_LEVEL_EVENTS;
     machine->fetch_line_size = 1U << levels->code.line_shift;
     machine->smallest_line_size = 1U << JG_MIN(levels->code.line_shift, levels->data.line_shift);
     machine->access[JG_ACCESS_FETCH] = fetch;
     machine->access[JG_ACCESS_READ] = read;
     machine->access[JG_ACCESS_WRITE] = write;
-    machine->misses_last_level = misses_last_level;
+    machine->last_level = &levels->last;
     machine->filters[JG_ACCESS_FETCH] = filter_of(&levels->code);
     machine->filters[JG_ACCESS_READ] = machine->filters[JG_ACCESS_WRITE] = filter_of(&levels->data);
 }
@@ -132,7 +124,7 @@ void jg_plain_levels_free(struct jg_plain_levels *levels)
 {
     jg_release(levels->code.allocation);
     jg_release(levels->data.allocation);
-    jg_release(levels->last.allocation);
+    jg_compact_cache_free(&levels->last);
 }
 
 static void empty_lists(const struct jg_line_lists *lists)
@@ -145,6 +137,5 @@ void jg_plain_levels_empty(struct jg_plain_levels *levels)
 {
     empty_lists(&levels->code);
     empty_lists(&levels->data);
-    if (levels->last.lines)
-        jg_clear(levels->last.lines, size_of(&levels->last));
+    jg_compact_cache_empty(&levels->last);
 }

@@ -3,20 +3,20 @@
 #ifndef JG_MODEL_PLAIN_LEVELS_H
 #define JG_MODEL_PLAIN_LEVELS_H
 
+#include "model/compact_cache.h"
 #include "model/settings.h"
 
 struct jg_line_lists {
     uint64_t *lines;
     uint32_t set_count, ways;
-    uint32_t stride; /* from one set's list to the next */
+    uint32_t stride; /* from one set's list to the next; a power of two, as a filter needs */
     uint32_t line_shift;
-    /* Added to each line. With 1, zero is no line, and a set takes no memory until it is used. */
-    uint32_t mark;
     void *allocation;
 };
 
 struct jg_plain_levels {
-    struct jg_line_lists code, data, last;
+    struct jg_line_lists code, data;
+    struct jg_compact_cache last;
 };
 
 /* Whether resolved settings describe such a hierarchy. */
