@@ -27,67 +27,72 @@ static struct span span_of(const struct jg_access *access)
                          access->displacement + access->size - 1};
 }
 
-static void fail_if_different(struct jg_assembler *code, struct failures *failures)
+/* A recorder keeps the filters' clock in R11 while it tests. */
+static void finish_test(struct jg_assembler *code, const struct jg_filter *filter,
+                        struct jg_operand slot, struct failures *failures)
 {
     failures->jumps[failures->count++] = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
+    if (!filter->clock)
+        return;
+    slot.displacement += sizeof *filter->slots;
+    jg_x64_increment(code, R11);
+    jg_x64(code, X64_STORE, R11, slot);
 }
 
-static void test_constant(const struct jg_emitter *emitter, struct jg_assembler *code,
-                          const struct jg_filter *filter, uint64_t address)
+/* These two compare a slot with a line, and return the slot. */
+static struct jg_operand compare_constant(const struct jg_emitter *emitter,
+                                          struct jg_assembler *code, const struct jg_filter *filter,
+                                          uint64_t address)
 {
     uint64_t line = address >> filter->shift << filter->shift;
     struct jg_operand slot = jg_operand_at(emitter, jg_filter_slot(filter, address));
     if (line <= INT32_MAX) {
         jg_x64_constant(code, X64_COMPARE_CONSTANT, slot, (int64_t)line);
-        return;
+    } else {
+        jg_x64_set(code, RAX, line);
+        jg_x64(code, X64_COMPARE, RAX, slot);
     }
-    jg_x64_set(code, RAX, line);
-    jg_x64(code, X64_COMPARE, RAX, slot);
+    return slot;
 }
 
-struct jg_operand jg_emit_slot(const struct jg_emitter *emitter, struct jg_assembler *code,
-                               const struct jg_filter *filter, int64_t offset)
+/* The slot is that of the byte at `set_offset`, and the line that of the byte at `line_offset`. For
+ * the two ends of an access that fails if they are in different lines, as it should. */
+static struct jg_operand compare_variable(const struct jg_emitter *emitter,
+                                          struct jg_assembler *code, const struct jg_filter *filter,
+                                          int64_t set_offset, int64_t line_offset)
 {
-    int slot_shift = __builtin_ctz(sizeof *filter->slots) + filter->spread;
-    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, offset));
+    int slot_shift = __builtin_ctz(sizeof *filter->slots) + (int)jg_filter_spread(filter);
+    struct jg_operand slot = jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0);
+    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, set_offset));
     jg_x64_shift(code, RCX, filter->shift - slot_shift);
     jg_x64_constant(code, X64_AND_CONSTANT | X64_32_BITS, jg_x64_register(RCX),
                     (int64_t)(filter->mask << slot_shift));
     code->has_failed |= filter->mask << filter->shift > UINT32_MAX;
-    return jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0);
-}
-
-/* Whether the slot of the byte at `set_offset` holds the line of the byte at `line_offset`. For the
- * two ends of an access that fails if they are in different lines, as it should. */
-static void test_variable(const struct jg_emitter *emitter, struct jg_assembler *code,
-                          const struct jg_filter *filter, int64_t set_offset, int64_t line_offset)
-{
-    struct jg_operand slot = jg_emit_slot(emitter, code, filter, set_offset);
     jg_x64(code, X64_ADDRESS, RAX, jg_x64_memory(RSI, line_offset));
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RAX), -((int64_t)1 << filter->shift));
     jg_x64(code, X64_COMPARE, RAX, slot);
+    return slot;
 }
 
 /* With `likely_straddles`, a span that is in two lines may pass too. RSI has the slot's value. */
 static void test_span(const struct jg_emitter *emitter, struct jg_assembler *code,
                       const struct span *span, bool likely_straddles, struct failures *failures)
 {
-    uint64_t base = emitter->block->shape.address;
     const struct jg_filter *filter = filter_of(span->kind);
+    int64_t first = span->first, last = span->last;
     if (span->slot == JG_SLOT_NONE) {
-        if (((base + span->first) ^ (base + span->last)) >> filter->shift) {
-            test_constant(emitter, code, filter, base + span->first);
-            fail_if_different(code, failures);
-        }
-        test_constant(emitter, code, filter, base + span->last);
-    } else if (likely_straddles || !filter->mask) {
-        test_variable(emitter, code, filter, span->first, span->first);
-        fail_if_different(code, failures);
-        test_variable(emitter, code, filter, span->last, span->last);
-    } else {
-        test_variable(emitter, code, filter, span->first, span->last);
+        uint64_t base = emitter->block->shape.address;
+        if (((base + first) ^ (base + last)) >> filter->shift)
+            finish_test(code, filter, compare_constant(emitter, code, filter, base + first),
+                        failures);
+        finish_test(code, filter, compare_constant(emitter, code, filter, base + last), failures);
+        return;
     }
-    fail_if_different(code, failures);
+    if (likely_straddles || !filter->mask) {
+        finish_test(code, filter, compare_variable(emitter, code, filter, first, first), failures);
+        first = last;
+    }
+    finish_test(code, filter, compare_variable(emitter, code, filter, first, last), failures);
 }
 
 static void land(struct jg_assembler *code, const struct failures *failures)
@@ -120,7 +125,7 @@ static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code
         jg_x64_set(code, RSI, block->shape.address + (uint64_t)(int64_t)access->displacement);
     else if (access->displacement)
         jg_x64_constant(code, X64_ADD_CONSTANT, jg_x64_register(RSI), access->displacement);
-    if (!filter_of(access->kind)->list_length)
+    if (!filter_of(access->kind)->clock)
         set_origin(code, block, access);
     jg_x64_set(code, R9, access->size);
     jg_x64(code, X64_ADDRESS, R10,
@@ -185,6 +190,11 @@ static unsigned emit_group(struct jg_emitter *emitter, const struct jg_access *a
 void jg_emit_accesses(struct jg_emitter *emitter)
 {
     const struct jg_block *block = emitter->block;
+    const uint64_t *clock = block->shape.access_count ? filter_of(JG_ACCESS_FETCH)->clock : NULL;
+    if (clock)
+        jg_x64(&emitter->hot, X64_LOAD, R11, jg_operand_at(emitter, clock));
     for (unsigned done = 0; done < block->shape.access_count;)
         done += emit_group(emitter, block->accesses + done, block->shape.access_count - done);
+    if (clock)
+        jg_x64(&emitter->hot, X64_STORE, R11, jg_operand_at(emitter, clock));
 }

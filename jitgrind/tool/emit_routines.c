@@ -1,10 +1,10 @@
 /* The code that all recorders call. It finds the stack as a C function does. */
-#include "model/compact_cache.h"
 #include "profile/costs.h"
 #include "tool/emitter.h"
 #include "tool/run.h"
 
-static const uint8_t saved_registers[] = {RDI, RDX, R8, R9, R10}; /* an odd number, for alignment */
+static const uint8_t saved_registers[] = {RDI, RDX, R8, R10,
+                                          R11}; /* an odd number, for alignment */
 
 static void save_registers(struct jg_assembler *code)
 {
@@ -82,21 +82,31 @@ static void emit_other_misses(struct jg_emitter *emitter)
     jg_x64_jump(&emitter->cold, X64_ALWAYS, emitter->routines.count_events);
 }
 
-/* The arguments are the model, RSI, R9 and RCX. */
-static void call_model(struct jg_assembler *code, uintptr_t function, const void *model)
+static void move_clock(struct jg_assembler *code, unsigned opcode, const uint64_t *clock)
 {
+    if (!clock)
+        return;
+    jg_x64_set(code, R9, (uintptr_t)clock);
+    jg_x64(code, opcode, R11, jg_x64_memory(R9, 0));
+}
+
+static void call_machine(struct jg_assembler *code, enum jg_access_kind kind)
+{
+    const uint64_t *clock = jg_run.machine->filters[kind].clock;
     save_registers(code);
-    jg_x64_set(code, RDI, (uintptr_t)model);
+    jg_x64_set(code, RDI, (uintptr_t)jg_run.machine);
     jg_x64(code, X64_LOAD, RDX, jg_x64_register(R9));
-    jg_x64_call_far(code, function);
+    move_clock(code, X64_STORE, clock);
+    jg_x64_call_far(code, (uintptr_t)jg_run.machine->access[kind]);
     restore_registers(code);
+    move_clock(code, X64_LOAD, clock);
 }
 
 static const uint8_t *emit_access_routine(struct jg_emitter *emitter, enum jg_access_kind kind)
 {
     struct jg_assembler *code = &emitter->cold;
     const uint8_t *start = code->next;
-    call_model(code, (uintptr_t)jg_run.machine->access[kind], jg_run.machine);
+    call_machine(code, kind);
     jg_x64(code, X64_TEST, RAX, jg_x64_register(RAX));
     uint8_t *missed = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
     jg_x64_return(code);
@@ -106,61 +116,6 @@ static const uint8_t *emit_access_routine(struct jg_emitter *emitter, enum jg_ac
     uint8_t *missed_more = jg_x64_jump(code, X64_NOT_EQUAL, code->next);
     emit_first_level_miss(emitter, kind);
     jg_x64_land(code, missed_more);
-    emit_other_misses(emitter);
-    return start;
-}
-
-/* If the R9 bytes at RSI are in two lines. */
-static void leave_if_straddling(struct jg_assembler *code, const struct jg_filter *filter,
-                                const uint8_t *target)
-{
-    jg_x64(code, X64_ADDRESS, RAX, jg_x64_indexed(jg_x64_memory(RSI, -1), R9, 0));
-    jg_x64(code, X64_XOR, RAX, jg_x64_register(RSI));
-    jg_x64_shift(code, RAX, filter->shift);
-    jg_x64_jump(code, X64_NOT_EQUAL, target);
-}
-
-/* Moves the line in RSI to the front of its list, and returns if it was there. The filter has
- * failed, so it is not the first. */
-static void emit_list_search(struct jg_emitter *emitter, const struct jg_filter *filter,
-                             const uint8_t *done)
-{
-    struct jg_assembler *code = &emitter->cold;
-    jg_x64_set(code, R11, (uintptr_t)filter->slots);
-    jg_emit_slot(emitter, code, filter, 0);
-    jg_x64(code, X64_ADD_TO, R11, jg_x64_register(RCX));
-    enum jg_register newer = RSI;
-    for (unsigned way = 0; way < filter->list_length; way++) {
-        enum jg_register found = newer == RAX ? R11 : RAX;
-        struct jg_operand place = jg_x64_memory(RCX, (int64_t)(way * sizeof *filter->slots));
-        jg_x64(code, X64_LOAD, found, place);
-        jg_x64(code, X64_STORE, newer, place);
-        if (way) {
-            jg_x64(code, X64_COMPARE, RSI, jg_x64_register(found));
-            jg_x64_jump(code, X64_EQUAL, done);
-        }
-        newer = found;
-    }
-}
-
-/* Where the model opens its lists, only a miss of the first level is a call. */
-static const uint8_t *emit_list_routine(struct jg_emitter *emitter, enum jg_access_kind kind,
-                                        const uint8_t *general)
-{
-    struct jg_assembler *code = &emitter->cold;
-    const struct jg_filter *filter = &jg_run.machine->filters[kind];
-    const uint8_t *done = code->next;
-    jg_x64_return(code);
-    const uint8_t *start = code->next;
-    leave_if_straddling(code, filter, general);
-    jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RSI), -((int64_t)1 << filter->shift));
-    emit_list_search(emitter, filter, done);
-    call_model(code, (uintptr_t)jg_compact_cache_use, jg_run.machine->last_level);
-    jg_x64_compare_byte(code, jg_x64_register(RAX), false);
-    uint8_t *missed_more = jg_x64_jump(code, X64_EQUAL, code->next);
-    emit_first_level_miss(emitter, kind);
-    jg_x64_land(code, missed_more);
-    jg_x64_set(code, RAX, JG_BIT(jg_first_level_miss(kind)) | JG_BIT(JG_ILMR + kind));
     emit_other_misses(emitter);
     return start;
 }
@@ -177,9 +132,6 @@ void jg_emit_routines(struct jg_emitter *emitter)
     routines->transfer = emit_stage(code, jg_record_transfer);
     routines->spill = emit_spill_routine(code);
     routines->count_events = emit_count_routine(code);
-    for (int kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++) {
+    for (int kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++)
         routines->access[kind] = emit_access_routine(emitter, kind);
-        if (jg_run.machine->filters[kind].list_length)
-            routines->access[kind] = emit_list_routine(emitter, kind, routines->access[kind]);
-    }
 }

@@ -21,7 +21,7 @@ struct jg_routines {
     const uint8_t *call;
     const uint8_t *ret;
     const uint8_t *transfer; /* jg_record_transfer */
-    /* The rest keep RDI, RDX, R8 and R10. */
+    /* The rest keep RDI, RDX, R8, R10, and the filters' clock in R11. */
     const uint8_t *spill;
     const uint8_t *count_events; /* jg_record_events for RSI and RAX */
     /* Simulates R9 bytes at RSI, from origin RCX. R10 points to the access's miss counter. */
@@ -63,10 +63,6 @@ void jg_emit_ledger(struct jg_emitter *emitter);
 void jg_emit_accesses(struct jg_emitter *emitter);
 void jg_emit_counts(struct jg_emitter *emitter);
 void jg_emit_transfer(struct jg_emitter *emitter);
-
-/* The filter's slot for the address RSI + `offset`. The operand uses RCX. */
-struct jg_operand jg_emit_slot(const struct jg_emitter *emitter, struct jg_assembler *code,
-                               const struct jg_filter *filter, int64_t offset);
 
 /* What a hot copy has before and after those. The second fills in `exits`. */
 void jg_emit_copy_start(struct jg_emitter *emitter);

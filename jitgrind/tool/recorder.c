@@ -19,9 +19,7 @@ static const UWord *slots_of(const UChar *guest)
 static inline void simulate(struct jg_ledger *ledger, const struct jg_access *access, Addr address)
 {
     struct jg_machine *machine = jg_run.machine;
-    const struct jg_filter *filter = &machine->filters[access->kind];
-    if (filter->slots && jg_filter_passes(filter, address) &&
-        jg_filter_passes(filter, address + access->size - 1ULL))
+    if (jg_filter_skips(&machine->filters[access->kind], address, access->size))
         return;
     uint64_t origin = access->kind == JG_ACCESS_FETCH
                           ? (uintptr_t)ledger

@@ -99,6 +99,11 @@ void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, 
     put(code, value, 4);
 }
 
+void jg_x64_increment(struct jg_assembler *code, enum jg_register which)
+{
+    jg_x64(code, 0xff, RAX, jg_x64_register(which));
+}
+
 void jg_x64_multiply(struct jg_assembler *code, enum jg_register product, enum jg_register factor,
                      uint32_t constant)
 {

@@ -103,6 +103,8 @@ void jg_x64_set(struct jg_assembler *code, enum jg_register which, uint64_t valu
 /* May overwrite RAX. */
 void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, uint64_t value);
 
+void jg_x64_increment(struct jg_assembler *code, enum jg_register which);
+
 /* In 32 bits. */
 void jg_x64_multiply(struct jg_assembler *code, enum jg_register product, enum jg_register factor,
                      uint32_t constant);

@@ -42,16 +42,4 @@ static inline struct jg_machine *make_machine(const char *options)
 }
 
 /* What the tool tests in generated code. */
-static inline bool can_skip(const struct jg_machine *machine, enum jg_access_kind kind,
-                            uint64_t address, uint32_t size)
-{
-    const struct jg_filter *filter = &machine->filters[kind];
-    for (int end = 0; end < 2 && filter->slots; end++) {
-        uint64_t number = (end ? address + size - 1 : address) >> filter->shift;
-        if (filter->slots[(number & filter->mask) << filter->spread] != number << filter->shift)
-            return false;
-    }
-    return filter->slots;
-}
-
 #endif

@@ -190,8 +190,8 @@ TEST(an_empty_slot_passes_no_address)
 {
     struct jg_machine *machine = make_machine("--cpu=zen5");
     for (enum jg_access_kind kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++) {
-        assert_false(can_skip(machine, kind, 0, 1));
-        assert_false(can_skip(machine, kind, UINT64_MAX, 1));
+        assert_false(jg_filter_skips(&machine->filters[kind], 0, 1));
+        assert_false(jg_filter_skips(&machine->filters[kind], UINT64_MAX, 1));
     }
     jg_machine_destroy(machine);
 }
@@ -200,11 +200,11 @@ TEST(a_write_is_skipped_only_once_the_line_is_dirty)
 {
     struct jg_machine *machine = make_machine("--cpu=zen5");
     machine->access[JG_ACCESS_READ](machine, 0x1000, 8, 1);
-    assert_true(can_skip(machine, JG_ACCESS_READ, 0x1038, 8));
-    assert_false(can_skip(machine, JG_ACCESS_READ, 0x1039, 8));
-    assert_false(can_skip(machine, JG_ACCESS_WRITE, 0x1000, 8));
+    assert_true(jg_filter_skips(&machine->filters[JG_ACCESS_READ], 0x1038, 8));
+    assert_false(jg_filter_skips(&machine->filters[JG_ACCESS_READ], 0x1039, 8));
+    assert_false(jg_filter_skips(&machine->filters[JG_ACCESS_WRITE], 0x1000, 8));
     machine->access[JG_ACCESS_WRITE](machine, 0x1000, 8, 1);
-    assert_true(can_skip(machine, JG_ACCESS_WRITE, 0x1000, 8));
+    assert_true(jg_filter_skips(&machine->filters[JG_ACCESS_WRITE], 0x1000, 8));
     jg_machine_destroy(machine);
 }
 

@@ -5,6 +5,7 @@ model_sources = \
 	%D%/cache.c %D%/cache.h \
 	%D%/causes.c %D%/causes.h \
 	%D%/classic.c \
+	%D%/compact_cache.c %D%/compact_cache.h \
 	%D%/core.h \
 	%D%/describe.c \
 	%D%/evictions.c %D%/evictions.h \
@@ -21,13 +22,13 @@ model_sources = \
 	%D%/next_line.c \
 	%D%/options.c \
 	%D%/outer_levels.c \
-	%D%/compact_cache.c %D%/compact_cache.h \
 	%D%/plain_levels.c %D%/plain_levels.h \
 	%D%/plru.c \
 	%D%/presets.c \
 	%D%/registry.h \
 	%D%/settings.c %D%/settings.h \
 	%D%/srrip.c \
+	%D%/stamped_cache.c %D%/stamped_cache.h \
 	%D%/stride.c \
 	%D%/tage.c \
 	%D%/tlb.c %D%/tlb.h

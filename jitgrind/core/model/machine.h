@@ -27,30 +27,42 @@ enum jg_branch_kind {
     JG_BRANCH_KIND_COUNT
 };
 
-/* Lets the caller skip accesses that would change nothing and cause no event. Address a passes if
- *
- *     slots[((a >> shift) & mask) << spread] == a >> shift << shift
- *
- * and an access may be skipped if its first and last byte pass. Only the slots ever change. */
+/* Lets the caller skip accesses that would cause no event. An address passes if its slot holds its
+ * line, and an access may be skipped if its first and last byte pass. Only the slots ever change.
+ */
 struct jg_filter {
-    const uint64_t *slots;
+    uint64_t *slots;
     uint64_t mask;
     uint8_t shift;
-    uint8_t spread;
-    /* If not 0, a slot starts its set's whole list of lines, the newest first. The caller may then
-     * do an access within one line itself: it moves the line to the front, or else drops the last
-     * one for it, counts a miss of the first level and uses `last_level`. */
-    uint8_t list_length;
+    /* If not NULL, a stamp follows each slot. For an address that passes, the caller advances this
+     * clock and copies it there. The order among neighbouring lines does not matter. */
+    uint64_t *clock;
 };
 
-static inline const uint64_t *jg_filter_slot(const struct jg_filter *filter, uint64_t address)
+/* Log2 of the words from one slot to the next. */
+static inline unsigned jg_filter_spread(const struct jg_filter *filter)
 {
-    return &filter->slots[(address >> filter->shift & filter->mask) << filter->spread];
+    return filter->clock != NULL;
+}
+
+static inline uint64_t *jg_filter_slot(const struct jg_filter *filter, uint64_t address)
+{
+    return &filter->slots[(address >> filter->shift & filter->mask) << jg_filter_spread(filter)];
 }
 
 static inline bool jg_filter_passes(const struct jg_filter *filter, uint64_t address)
 {
-    return *jg_filter_slot(filter, address) == address >> filter->shift << filter->shift;
+    uint64_t *slot = jg_filter_slot(filter, address);
+    bool passes = slot[0] == address >> filter->shift << filter->shift;
+    if (passes && filter->clock)
+        slot[1] = ++*filter->clock;
+    return passes;
+}
+
+static inline bool jg_filter_skips(const struct jg_filter *filter, uint64_t address, uint32_t size)
+{
+    return filter->slots && jg_filter_passes(filter, address) &&
+           jg_filter_passes(filter, address + size - 1);
 }
 
 enum {
@@ -92,7 +104,6 @@ struct jg_machine {
     jg_access_function *access[JG_ACCESS_KIND_COUNT]; /* NULL without cache simulation */
     /* A kind whose filter has no slots can never be skipped. */
     struct jg_filter filters[JG_ACCESS_KIND_COUNT];
-    struct jg_compact_cache *last_level;              /* behind filters that are lists */
     jg_branch_function *branch[JG_BRANCH_KIND_COUNT]; /* NULL for a kind that no model watches */
     struct jg_classic_predictor *classic_predictor;   /* NULL unless it is all that branch[] runs */
     uint32_t centicycles[JG_EVENT_COUNT];             /* the weights of JG_CYCLES */

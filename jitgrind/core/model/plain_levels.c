@@ -8,7 +8,7 @@ enum {
     SIZE,
     WAYS,
     LINE_SIZE,
-    /* Longer lists are slower than the other caches. */
+    /* With more, the other caches are quicker. */
     MOST_WAYS = 32,
 };
 
@@ -19,13 +19,14 @@ static uint64_t set_count_of(const uint64_t *cache)
     return cache[SIZE] / cache[WAYS] / cache[LINE_SIZE];
 }
 
+/* A filter with stamps needs neighbouring lines to be in different sets. */
 static bool is_plain_cache(const struct jg_machine_settings *settings, enum jg_part part)
 {
     const uint64_t *cache = settings->parts[part].numbers;
     uint64_t sets = set_count_of(cache);
     return policies[jg_policy_of(settings, part)] == &jg_lru && cache[WAYS] <= MOST_WAYS &&
            cache[LINE_SIZE] <= settings->parts[JG_PART_LL].numbers[LINE_SIZE] &&
-           (part == JG_PART_LL || !(sets & (sets - 1)));
+           (part == JG_PART_LL || (sets > 1 && !(sets & (sets - 1))));
 }
 
 bool jg_levels_are_plain(const struct jg_machine_settings *settings)
@@ -40,26 +41,10 @@ bool jg_levels_are_plain(const struct jg_machine_settings *settings)
            is_plain_cache(settings, JG_PART_LL);
 }
 
-/* Returns whether the line of `address` was there. It is the newest afterwards. */
-JG_INLINE bool use_line(const struct jg_line_lists *lists, uint64_t address)
+JG_INLINE bool hits_first_level(struct jg_stamped_cache *cache, uint64_t first, uint64_t last)
 {
-    uint64_t number = address >> lists->line_shift, line = number << lists->line_shift;
-    uint64_t *place = &lists->lines[(number & (lists->set_count - 1)) * lists->stride];
-    uint64_t *end = place + lists->ways;
-    for (uint64_t newer = line; place != end; place++) {
-        uint64_t found = *place;
-        *place = newer;
-        if (found == line)
-            return true;
-        newer = found;
-    }
-    return false;
-}
-
-JG_INLINE bool hits_first_level(const struct jg_line_lists *lists, uint64_t first, uint64_t last)
-{
-    bool hits = use_line(lists, first);
-    return (first ^ last) >> lists->line_shift ? use_line(lists, last) && hits : hits;
+    bool hits = jg_stamped_cache_use(cache, first);
+    return (first ^ last) >> cache->filter.shift ? jg_stamped_cache_use(cache, last) && hits : hits;
 }
 
 JG_INLINE bool hits_last_level(struct jg_compact_cache *cache, uint64_t first, uint64_t last)
@@ -84,58 +69,39 @@ ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH, code)
 ACCESS_FUNCTION(read, JG_ACCESS_READ, data)
 ACCESS_FUNCTION(write, JG_ACCESS_WRITE, data)
 
-static void init_lists(struct jg_line_lists *lists, const uint64_t *cache)
+static void init_first_level(struct jg_stamped_cache *cache, const uint64_t *shape, uint64_t *clock)
 {
-    lists->set_count = set_count_of(cache);
-    lists->stride = lists->ways = cache[WAYS];
-    while (lists->stride & (lists->stride - 1))
-        lists->stride++;
-    lists->line_shift = __builtin_ctzll(cache[LINE_SIZE]);
-    size_t size = (size_t)lists->set_count * lists->stride * sizeof *lists->lines;
-    lists->allocation = jg_allocate(size + JG_HOST_LINE_SIZE);
-    lists->lines = jg_next_host_line(lists->allocation);
-}
-
-static struct jg_filter filter_of(const struct jg_line_lists *lists)
-{
-    return (struct jg_filter){lists->lines, lists->set_count - 1, lists->line_shift,
-                              __builtin_ctz(lists->stride), lists->ways};
+    jg_stamped_cache_init(cache, set_count_of(shape), shape[WAYS], shape[LINE_SIZE], clock);
 }
 
 void jg_plain_levels_init(struct jg_plain_levels *levels,
                           const struct jg_machine_settings *settings, struct jg_machine *machine)
 {
     const uint64_t *last = settings->parts[JG_PART_LL].numbers;
-    init_lists(&levels->code, settings->parts[JG_PART_I1].numbers);
-    init_lists(&levels->data, settings->parts[JG_PART_D1].numbers);
+    init_first_level(&levels->code, settings->parts[JG_PART_I1].numbers, &levels->clock);
+    init_first_level(&levels->data, settings->parts[JG_PART_D1].numbers, &levels->clock);
     jg_compact_cache_init(&levels->last, set_count_of(last), last[WAYS], last[LINE_SIZE]);
     machine->events |= JG_TWO_LEVEL_EVENTS;
-    machine->fetch_line_size = 1U << levels->code.line_shift;
-    machine->smallest_line_size = 1U << JG_MIN(levels->code.line_shift, levels->data.line_shift);
+    machine->fetch_line_size = 1U << levels->code.filter.shift;
+    machine->smallest_line_size = 1U
+                                  << JG_MIN(levels->code.filter.shift, levels->data.filter.shift);
     machine->access[JG_ACCESS_FETCH] = fetch;
     machine->access[JG_ACCESS_READ] = read;
     machine->access[JG_ACCESS_WRITE] = write;
-    machine->last_level = &levels->last;
-    machine->filters[JG_ACCESS_FETCH] = filter_of(&levels->code);
-    machine->filters[JG_ACCESS_READ] = machine->filters[JG_ACCESS_WRITE] = filter_of(&levels->data);
+    machine->filters[JG_ACCESS_FETCH] = levels->code.filter;
+    machine->filters[JG_ACCESS_READ] = machine->filters[JG_ACCESS_WRITE] = levels->data.filter;
 }
 
 void jg_plain_levels_free(struct jg_plain_levels *levels)
 {
-    jg_release(levels->code.allocation);
-    jg_release(levels->data.allocation);
+    jg_stamped_cache_free(&levels->code);
+    jg_stamped_cache_free(&levels->data);
     jg_compact_cache_free(&levels->last);
-}
-
-static void empty_lists(const struct jg_line_lists *lists)
-{
-    for (size_t i = 0; i < (size_t)lists->set_count * lists->stride; i++)
-        lists->lines[i] = JG_SLOT_EMPTY;
 }
 
 void jg_plain_levels_empty(struct jg_plain_levels *levels)
 {
-    empty_lists(&levels->code);
-    empty_lists(&levels->data);
+    jg_stamped_cache_empty(&levels->code);
+    jg_stamped_cache_empty(&levels->data);
     jg_compact_cache_empty(&levels->last);
 }

@@ -1,21 +1,15 @@
 /* Callgrind's hierarchy: two independent LRU levels and nothing else. With no flags or owners to
- * keep, a set is only a list of lines, the newest first. It takes the place of a jg_memory. */
+ * keep, both can be quicker than those of a jg_memory, whose place it takes. */
 #ifndef JG_MODEL_PLAIN_LEVELS_H
 #define JG_MODEL_PLAIN_LEVELS_H
 
 #include "model/compact_cache.h"
 #include "model/settings.h"
-
-struct jg_line_lists {
-    uint64_t *lines;
-    uint32_t set_count, ways;
-    uint32_t stride; /* from one set's list to the next; a power of two, as a filter needs */
-    uint32_t line_shift;
-    void *allocation;
-};
+#include "model/stamped_cache.h"
 
 struct jg_plain_levels {
-    struct jg_line_lists code, data;
+    uint64_t clock;
+    struct jg_stamped_cache code, data;
     struct jg_compact_cache last;
 };
 
