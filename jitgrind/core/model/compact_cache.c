@@ -43,8 +43,7 @@ void jg_compact_cache_empty(struct jg_compact_cache *cache)
     cache->is_wide = false;
 }
 
-static __attribute__((noinline)) bool use_wide(struct jg_compact_cache *cache, size_t first,
-                                               uint64_t tag)
+JG_NOINLINE bool use_wide(struct jg_compact_cache *cache, size_t first, uint64_t tag)
 {
     uint64_t newer = tag;
     cache->is_wide = true;

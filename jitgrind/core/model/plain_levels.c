@@ -41,28 +41,34 @@ bool jg_levels_are_plain(const struct jg_machine_settings *settings)
            is_plain_cache(settings, JG_PART_LL);
 }
 
-JG_INLINE bool hits_first_level(struct jg_stamped_cache *cache, uint64_t first, uint64_t last)
+JG_INLINE jg_event_set misses_of(enum jg_access_kind kind, bool hits_last)
 {
-    bool hits = jg_stamped_cache_use(cache, first);
-    return (first ^ last) >> cache->filter.shift ? jg_stamped_cache_use(cache, last) && hits : hits;
-}
-
-JG_INLINE bool hits_last_level(struct jg_compact_cache *cache, uint64_t first, uint64_t last)
-{
-    bool hits = jg_compact_cache_use(cache, first);
-    return (first ^ last) >> cache->line_shift ? jg_compact_cache_use(cache, last) && hits : hits;
+    return JG_BIT(JG_I1MR + kind) | (hits_last ? 0 : JG_BIT(JG_ILMR + kind));
 }
 
 /* As in callgrind, an access across two lines goes on whole even if only one of them missed. */
+JG_NOINLINE jg_event_set access_two_lines(struct jg_plain_levels *levels, enum jg_access_kind kind,
+                                          uint64_t first, uint64_t last)
+{
+    struct jg_stamped_cache *cache = kind == JG_ACCESS_FETCH ? &levels->code : &levels->data;
+    bool hits = jg_stamped_cache_use(cache, first);
+    if (jg_stamped_cache_use(cache, last) && hits)
+        return 0;
+    hits = jg_compact_cache_use(&levels->last, first);
+    return misses_of(kind, jg_compact_cache_use(&levels->last, last) && hits);
+}
+
 #define ACCESS_FUNCTION(name, kind, side)                                                          \
     static jg_event_set name(struct jg_machine *machine, uint64_t address, uint32_t size,          \
                              uint64_t origin JG_UNUSED)                                            \
     {                                                                                              \
         struct jg_plain_levels *levels = &jg_core_of(machine)->plain_levels;                       \
-        if (hits_first_level(&levels->side, address, address + size - 1))                          \
+        uint64_t last = address + size - 1;                                                        \
+        if (JG_UNLIKELY((address ^ last) >> levels->side.filter.shift))                            \
+            return access_two_lines(levels, kind, address, last);                                  \
+        if (jg_stamped_cache_use(&levels->side, address))                                          \
             return 0;                                                                              \
-        bool hits_last = hits_last_level(&levels->last, address, address + size - 1);              \
-        return JG_BIT(JG_I1MR + (kind)) | (hits_last ? 0 : JG_BIT(JG_ILMR + (kind)));              \
+        return misses_of(kind, jg_compact_cache_use(&levels->last, address));                      \
     }
 
 ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH, code)

@@ -63,8 +63,8 @@ JG_INLINE struct jg_stamped_line **way_for(struct jg_stamped_line **ways, uint32
     return oldest;
 }
 
-static void move_to_spare(struct jg_stamped_cache *cache, size_t first_way,
-                          const struct jg_stamped_line *entry)
+JG_INLINE void move_to_spare(struct jg_stamped_cache *cache, size_t first_way,
+                             const struct jg_stamped_line *entry)
 {
     size_t way = first_way;
     while (cache->ways[way] != entry)
@@ -73,14 +73,11 @@ static void move_to_spare(struct jg_stamped_cache *cache, size_t first_way,
     cache->ways[way] = &cache->spares[way];
 }
 
-bool jg_stamped_cache_use(struct jg_stamped_cache *cache, uint64_t address)
+JG_INLINE bool use(struct jg_stamped_cache *cache, uint64_t address, uint32_t way_count)
 {
     uint64_t number = address >> cache->filter.shift, line = number << cache->filter.shift;
-    size_t first_way = (size_t)(number & (cache->set_count - 1)) * cache->way_count;
-    struct jg_stamped_line **set = cache->ways + first_way;
-    struct jg_stamped_line **way = cache->way_count == USUAL_WAYS
-                                       ? way_for(set, USUAL_WAYS, line)
-                                       : way_for(set, cache->way_count, line);
+    size_t first_way = (size_t)(number & (cache->set_count - 1)) * way_count;
+    struct jg_stamped_line **way = way_for(cache->ways + first_way, way_count, line);
     bool hits = (*way)->line == line;
     **way = nothing;
     struct jg_stamped_line *entry = &cache->table[number & cache->filter.mask];
@@ -89,4 +86,15 @@ bool jg_stamped_cache_use(struct jg_stamped_cache *cache, uint64_t address)
     *entry = (struct jg_stamped_line){line, ++*cache->filter.clock};
     *way = entry;
     return hits;
+}
+
+JG_NOINLINE bool use_with_any_ways(struct jg_stamped_cache *cache, uint64_t address)
+{
+    return use(cache, address, cache->way_count);
+}
+
+bool jg_stamped_cache_use(struct jg_stamped_cache *cache, uint64_t address)
+{
+    return cache->way_count == USUAL_WAYS ? use(cache, address, USUAL_WAYS)
+                                          : use_with_any_ways(cache, address);
 }
