@@ -9,7 +9,7 @@
 #include "profile/block.h"
 
 enum {
-    JG_RUNS_BEFORE_COMPILING = 24
+    JG_RUNS_BEFORE_COMPILING = 48
 };
 
 #if defined(VGA_amd64)

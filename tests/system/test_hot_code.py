@@ -77,9 +77,9 @@ def test_linked_code_does_not_run_while_it_is_not_executable(client, tmp_path):
 
 def test_dead_recorders_are_cleared_away_and_nothing_is_lost(client, tmp_path):
     rounds = [1 + version % 2 for version in range(12000)]
-    steps = [step for count in rounds for step in (f"write=0,{count}", "run=0,30")]
+    steps = [step for count in rounds for step in (f"write=0,{count}", "run=0,60")]
     result = run_tool(tmp_path, "--stats=yes", client("script.c"), *steps)
-    assert sum(result.profile.jit_functions().values()) == sum(30 * (2 * n + 2) for n in rounds)
+    assert sum(result.profile.jit_functions().values()) == sum(60 * (2 * n + 2) for n in rounds)
     discarded = re.search(r"transtab: discarded +([\d,]+)", result.stderr)[1]
     assert int(discarded.replace(",", "")) > len(rounds) + 1000
 
