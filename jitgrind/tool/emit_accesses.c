@@ -27,7 +27,6 @@ static struct span span_of(const struct jg_access *access)
                          access->displacement + access->size - 1};
 }
 
-/* A recorder keeps the filters' clock in R11 while it tests. */
 static void finish_test(struct jg_assembler *code, const struct jg_filter *filter,
                         struct jg_operand slot, struct failures *failures)
 {

@@ -2,8 +2,9 @@
  *
  * A generated recorder starts where VEX would call jg_record. RDI stays the block and RDX the
  * outcome. RBP is the guest state, as everywhere in VEX's code. R8 is the ledger, unless the block
- * has only one. VEX's tail needs the registers that a C function keeps. What is seldom needed goes
- * to a second area, out of the way of the host's instruction cache. */
+ * has only one. R11 is the filters' clock while accesses are tested. VEX's tail needs the registers
+ * that a C function keeps. What is seldom needed goes to a second area, out of the way of the
+ * host's instruction cache. */
 #ifndef JG_TOOL_EMITTER_H
 #define JG_TOOL_EMITTER_H
 
@@ -21,7 +22,7 @@ struct jg_routines {
     const uint8_t *call;
     const uint8_t *ret;
     const uint8_t *transfer; /* jg_record_transfer */
-    /* The rest keep RDI, RDX, R8, R10, and the filters' clock in R11. */
+    /* The rest keep RDI, RDX, R8, R10 and the clock. */
     const uint8_t *spill;
     const uint8_t *count_events; /* jg_record_events for RSI and RAX */
     /* Simulates R9 bytes at RSI, from origin RCX. R10 points to the access's miss counter. */
