@@ -206,16 +206,23 @@ static void handle_object_unload(struct call *call)
     require(call, jg_objects_unload(call->requests->objects, key), JITGRIND_ERROR_UNKNOWN_ADDRESS);
 }
 
-#define ROW(name, handle) [JITGRIND_REQUEST_##name - JITGRIND_REQUEST_CODE_LOAD] = {#name, handle}
+#define ROW(name, ...) [JITGRIND_REQUEST_##name - JITGRIND_REQUEST_CODE_LOAD] = {#name, __VA_ARGS__}
+#define LONG_TEXT "a text of over 65,536 bytes"
 
 static const struct {
     const char *name;
     void (*handle)(struct call *call);
+    const char *too_large; /* what that error means here */
 } handlers[JG_CODE_REQUEST_COUNT] = {
-    ROW(CODE_LOAD, handle_load),          ROW(CODE_MOVE, handle_move),
-    ROW(CODE_UNLOAD, handle_unload),      ROW(CODE_LOAD_EX, handle_load_ex),
-    ROW(CODE_LINES, handle_lines),        ROW(CODE_RENAME, handle_rename),
-    ROW(OBJECT_LOAD, handle_object_load), ROW(OBJECT_UNLOAD, handle_object_unload),
+    ROW(CODE_LOAD, handle_load, "it has over 1 GiB of code, or " LONG_TEXT),
+    ROW(CODE_MOVE, handle_move, ""),
+    ROW(CODE_UNLOAD, handle_unload, ""),
+    ROW(CODE_LOAD_EX, handle_load_ex, "it has over 1 GiB of code, or " LONG_TEXT),
+    ROW(CODE_LINES, handle_lines,
+        "it has over 4,194,304 rows, 1,048,576 sites or 1,024 levels of inlining, or " LONG_TEXT),
+    ROW(CODE_RENAME, handle_rename, "it has " LONG_TEXT),
+    ROW(OBJECT_LOAD, handle_object_load, "its object is over 256 MiB"),
+    ROW(OBJECT_UNLOAD, handle_object_unload, ""),
 };
 
 static const char *const error_texts[] = {
@@ -223,7 +230,6 @@ static const char *const error_texts[] = {
     [-JITGRIND_ERROR_BAD_RANGE] = "its range is empty or wraps around",
     [-JITGRIND_ERROR_UNKNOWN_ADDRESS] = "nothing has been announced at its address",
     [-JITGRIND_ERROR_BAD_ARGUMENT] = "it has a wrong struct_size, an empty name or a bad index",
-    [-JITGRIND_ERROR_TOO_LARGE] = "it is past one of the limits in the manual",
     [-JITGRIND_ERROR_BAD_OBJECT] = "its object is not valid ELF for this machine",
 };
 
@@ -237,8 +243,10 @@ long jg_requests_handle(struct jg_requests *requests, const uint64_t words[4])
     handlers[index].handle(&call);
     if (!is_fine(&call) && !(requests->errors_reported[index] >> -call.result & 1)) {
         requests->errors_reported[index] |= (uint16_t)(1U << -call.result);
+        const char *reason = call.result == JITGRIND_ERROR_TOO_LARGE ? handlers[index].too_large
+                                                                     : error_texts[-call.result];
         jg_warn("JITGRIND_%s(0x%llx, ...) is ignored: %s (reported once)", handlers[index].name,
-                (unsigned long long)words[1], error_texts[-call.result]);
+                (unsigned long long)words[1], reason);
     }
     return call.result;
 }
