@@ -110,9 +110,9 @@ static void find_symbol(const DebugInfo *info, Addr address, struct jg_mapping *
         mapping->end = JG_MIN(mapping->end, symbol_start(info, after, &size));
 }
 
-/* Newer Valgrinds read an object's lines at the first lookup, and fail an assertion if by then
- * another object has taken its place. */
-static void load_lines(const DebugInfo *info)
+/* Newer Valgrinds read an object's lines, and the symbols of its debug file, only at the first
+ * lookup. They fail an assertion if by then another object has taken its place. */
+static void load_debug_info(const DebugInfo *info)
 {
     UInt line = 0;
     VG_(get_linenum)(VG_(current_DiEpoch)(), VG_(DebugInfo_get_text_avma)(info), &line);
@@ -149,8 +149,8 @@ static void describe(uint64_t address, struct jg_mapping *mapping)
     if (info) {
         mapping->object = VG_(DebugInfo_get_filename)(info);
         mapping->bias = (Addr)VG_(DebugInfo_get_text_bias)(info);
+        load_debug_info(info);
         find_symbol(info, address, mapping);
-        load_lines(info);
     } else if (!is_copy && is_object_file(segment, path)) {
         mapping->object = path;
     }

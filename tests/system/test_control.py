@@ -1,5 +1,6 @@
 """Requests, options and monitor commands that steer a run. See clients/control.c."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -159,15 +160,17 @@ def test_callgrind_control_steers_a_running_client(client, tmp_path):
     prefix = f"--vgdb-prefix={tmp_path}/pipe"
     command = tool_command(prefix, f"--jitgrind-out-file={tmp_path}/profile", "--vgdb-poll=100")
     command.insert(command.index("--tool=jitgrind"), "--tool=callgrind")
-    steps = "100 wait 200 wait 300 wait 400 wait 500".split()
+    steps = "100 wait 200 wait wait 300 wait 400 wait 500".split()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     answers = []
     with subprocess.Popen([*command, client("control.c"), *steps], **pipes) as process:
-        for request in (["-z"], ["-b", "-e"], ["--dump=label"], ["--instr=off"]):
+        # In Valgrind 3.27 it fails on -b and -e together, with callgrind too.
+        for request in ("-z", "-b", "-e", "--dump=label", "--instr=off"):
             assert process.stdout.readline() == "ready\n"
             program = Path(VALGRIND).with_name("callgrind_control")
-            answers.append(run([program, prefix, *request, process.pid]).stdout)
+            answers.append(run([program, prefix, request, process.pid]).stdout)
             print(end="x", file=process.stdin, flush=True)
         assert process.wait(TIMEOUT) == 0
     assert work_by_part(tmp_path) == [1002, 801]
     assert "Backtrace for Thread 1" in answers[1] and "main (0 x)" in answers[1]
+    assert re.search(r"Totals: +Ir +Dr .*\n +Th 1 +[\d,]+ ", answers[2])
