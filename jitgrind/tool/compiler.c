@@ -94,8 +94,10 @@ static void compile_copy(struct jg_emitter *emitter)
     jg_emit_copy_start(emitter);
     emit_recorder(emitter);
     jg_emit_copy_end(emitter);
-    if (divert(emitter, emitter->site.body, jg_emit_copy_entrance(emitter, start)))
-        jg_add_copy(emitter->block->shape.address, start, emitter->exits, emitter->exit_count);
+    uint8_t *entrance = jg_emit_copy_entrance(emitter, start);
+    if (divert(emitter, emitter->site.body, entrance))
+        jg_add_copy(emitter->block->shape.address, start, entrance, emitter->exits,
+                    emitter->exit_count);
 }
 
 /* These need a look at the stack or at each store, which only jg_record takes. */

@@ -18,7 +18,13 @@ static struct {
     Addr pending; /* or 0 */
 } aliases;
 
-/* Aliases take turns among the lists. They lie in the tool itself, where no client code is. */
+static struct {
+    bool is_running;
+    bool wants_discard;
+} client;
+
+/* Aliases take turns among the lists. They lie in the tool itself, whose only client code is a few
+ * trampolines. */
 Addr jg_alias_translation(void)
 {
     Addr base = (Addr)jg_alias_translation / ALIAS_SPAN * ALIAS_SPAN;
@@ -41,7 +47,22 @@ static VexGuestExtents with_alias(const VexGuestExtents *extents)
 
 void jg_discard_translations(void)
 {
-    VG_(discard_translations)(0, JG_ALL_CODE_SIZE, "jitgrind");
+    client.wants_discard = client.is_running;
+    if (!client.is_running)
+        VG_(discard_translations)(0, JG_ALL_CODE_SIZE, "jitgrind");
+}
+
+void jg_discards_note_running(void)
+{
+    client.is_running = true;
+}
+
+static void stop_client_code(ThreadId thread, ULong blocks)
+{
+    (void)thread, (void)blocks;
+    client.is_running = false;
+    if (client.wants_discard || jg_compiler_wants_fresh_start())
+        jg_discard_translations();
 }
 
 static void translation_discarded(Addr entry, VexGuestExtents extents)
@@ -53,6 +74,7 @@ static void translation_discarded(Addr entry, VexGuestExtents extents)
 void jg_discards_register(void)
 {
     VG_(needs_superblock_discards)(translation_discarded);
+    VG_(track_stop_client_code)(stop_client_code);
 }
 
 /* The linker sends Valgrind's calls to the __wrap functions. */

@@ -8,8 +8,12 @@
 
 void jg_discards_register(void);
 
-/* Has all code translated again. Not for use inside generated code or a translation. */
+/* Has all code translated again. Not for use inside a translation. Inside generated code, where a
+ * debugger may have stopped the client, it takes effect once that is left. */
 void jg_discard_translations(void);
+
+/* Due whenever Valgrind enters generated code. */
+void jg_discards_note_running(void);
 
 /* Returns an address whose discard removes the translation that is being made, and as a rule no
  * other. To discard by the code's own address, Valgrind looks at every translation that it has ever

@@ -15,10 +15,10 @@ void jg_emit_copy_start(struct jg_emitter *emitter)
     code->next += site->call - site->body;
 }
 
-const uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy)
+uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy)
 {
     struct jg_assembler *code = &emitter->cold;
-    const uint8_t *start = code->next;
+    uint8_t *start = code->next;
     uint64_t address = emitter->block->shape.address;
     const struct jg_cached_copy *slot = jg_cache_slot(address);
     jg_x64_store_constant(code, jg_x64_absolute(&slot->address), address);

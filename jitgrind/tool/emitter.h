@@ -70,6 +70,6 @@ void jg_emit_copy_start(struct jg_emitter *emitter);
 void jg_emit_copy_end(struct jg_emitter *emitter);
 
 /* Returns the code by which the translation leads to its copy. */
-const uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy);
+uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "tool/block_builder.h"
 #include "tool/channels.h"
-#include "tool/compiler.h"
 #include "tool/discards.h"
 #include "tool/mappings.h"
 #include "tool/options.h"
@@ -322,10 +321,8 @@ IRSB *jg_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *
     bool is_jit = !is_native(extents->base[0]);
     if (is_jit)
         jg_channels_poll(false);
-    bool starts = is_jit && jg_options.start_at_jit;
-    if (starts)
+    if (is_jit && jg_options.start_at_jit) {
         jg_note_instrumentation(true);
-    if (starts || (is_jit && jg_compiler_wants_fresh_start())) {
         jg_add_discard(out, IRExpr_Const(IRConst_U1(True)), 0, JG_ALL_CODE_SIZE, closure->nraddr);
         out->next = mkIRExpr_HWord(closure->nraddr);
         out->jumpkind = Ijk_Boring;

@@ -9,6 +9,7 @@
 struct place {
     uint64_t address;
     const uint8_t *code; /* or NULL */
+    uint8_t *entrance;
     struct link *incoming;
 };
 
@@ -58,19 +59,20 @@ static void set_code(struct place *place, const uint8_t *code)
     links.copy_count += (size_t)(code != NULL) - (place->code != NULL);
     place->code = code;
     for (struct link **link = &place->incoming; *link;) {
-        if ((*link)->source->code == (*link)->source_code) {
-            aim(&(*link)->jump, code);
+        bool is_live = (*link)->source->code == (*link)->source_code;
+        aim(&(*link)->jump, is_live ? code : NULL);
+        if (is_live)
             link = &(*link)->next;
-        } else {
+        else
             *link = (*link)->next;
-        }
     }
 }
 
-void jg_add_copy(uint64_t address, const uint8_t *code, const struct jg_exit_jump *exits,
-                 unsigned exit_count)
+void jg_add_copy(uint64_t address, const uint8_t *code, uint8_t *entrance,
+                 const struct jg_exit_jump *exits, unsigned exit_count)
 {
     struct place *source = place_for(address);
+    source->entrance = entrance;
     set_code(source, code);
     for (const struct jg_exit_jump *exit = exits; exit != exits + exit_count; exit++) {
         struct place *target = place_for(exit->target);
@@ -92,6 +94,8 @@ void jg_remove_copy(uint64_t address)
     struct place *place = find_place(address);
     if (!place || !place->code)
         return;
+    /* A debugger's discard leaves the stopped code running, which may yet come this way. */
+    jg_x64_jump(&(struct jg_assembler){place->entrance, false}, X64_ALWAYS, place->code);
     set_code(place, NULL);
     if (jg_cache_slot(address)->address == address)
         empty_slot(jg_cache_slot(address));

@@ -33,9 +33,9 @@ static inline struct jg_cached_copy *jg_cache_slot(uint64_t address)
     return &jg_copy_cache[(uint32_t)(address * JG_COPY_CACHE_FACTOR) >> (32 - JG_COPY_CACHE_BITS)];
 }
 
-/* `code` now stands for the translation of `address`. */
-void jg_add_copy(uint64_t address, const uint8_t *code, const struct jg_exit_jump *exits,
-                 unsigned exit_count);
+/* `code` now stands for the translation of `address`, which leads to it through `entrance`. */
+void jg_add_copy(uint64_t address, const uint8_t *code, uint8_t *entrance,
+                 const struct jg_exit_jump *exits, unsigned exit_count);
 
 /* Does nothing if the address has no copy. */
 void jg_remove_copy(uint64_t address);

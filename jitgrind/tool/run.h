@@ -18,7 +18,7 @@ struct jg_run_state {
 /* A global at a fixed address, so that generated code can reach it without a register. */
 extern struct jg_run_state jg_run;
 
-/* Switches instrumentation on or off. Not for use inside generated code or a translation. */
+/* Switches instrumentation on or off. Not for use inside a translation. */
 void jg_set_instrumentation(bool on);
 
 /* The same from inside a translation, which must then discard all the others. */

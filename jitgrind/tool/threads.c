@@ -69,6 +69,7 @@ static void start_client_code(ThreadId id, ULong blocks_run)
     if (threads[id].interrupted)
         enter_handler(id);
     jg_dumps_tick();
+    jg_discards_note_running();
 }
 
 static bool is_fault(UWord signal)

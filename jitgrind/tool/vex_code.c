@@ -12,6 +12,11 @@ enum {
 /* Each translation starts by counting down the time slice: decl 8(%rbp); jns body; jmp *(%rbp) */
 static const uint8_t time_check[] = {0xff, 0x4d, 0x08, 0x79, 0x03, 0xff, 0x65, 0x00};
 
+static bool starts_translation(const uint8_t *code)
+{
+    return code[0] == time_check[0] && jg_bytes_equal(code, time_check, sizeof time_check);
+}
+
 /* mov $jg_record, %r11; call *%r11 */
 static bool calls_recorder(const uint8_t *code)
 {
@@ -37,13 +42,12 @@ static uint8_t *find_body(const struct jg_block *block, const uint8_t *call)
     bool may_be_stepped = jg_is_indirect(block->shape.exit) && !only_jumps(call + CALL_SIZE);
     if (!block->is_whole_translation || may_be_stepped ||
         !VG_(search_transtab)(&start, NULL, NULL, block->shape.address, False) ||
-        (Addr)call - start >= LONGEST_TRANSLATION ||
-        !jg_bytes_equal((const void *)start, time_check, sizeof time_check))
+        (Addr)call - start >= LONGEST_TRANSLATION || !starts_translation((const uint8_t *)start))
         return NULL;
     /* The block may also be a later part of a translation that lies just behind this one. */
     uint8_t *body = (uint8_t *)start + sizeof time_check;
     for (const uint8_t *code = body; code < call; code++)
-        if (calls_recorder(code))
+        if (calls_recorder(code) || starts_translation(code))
             return NULL;
     return body;
 }

@@ -75,13 +75,22 @@ def test_linked_code_does_not_run_while_it_is_not_executable(client, tmp_path):
     assert sum(profile.jit_functions().values()) == 100 * 23
 
 
+def discarded(result):
+    return int(re.search(r"transtab: discarded +([\d,]+)", result.stderr)[1].replace(",", ""))
+
+
 def test_dead_recorders_are_cleared_away_and_nothing_is_lost(client, tmp_path):
     rounds = [1 + version % 2 for version in range(12000)]
     steps = [step for count in rounds for step in (f"write=0,{count}", "run=0,60")]
     result = run_tool(tmp_path, "--stats=yes", client("script.c"), *steps)
     assert sum(result.profile.jit_functions().values()) == sum(60 * (2 * n + 2) for n in rounds)
-    discarded = re.search(r"transtab: discarded +([\d,]+)", result.stderr)[1]
-    assert int(discarded.replace(",", "")) > len(rounds) + 1000
+    assert discarded(result) > len(rounds) + 1000
+
+
+def test_dead_recorders_of_native_code_are_cleared_away_too(client, tmp_path):
+    result = run_tool(tmp_path, "--stats=yes", client("stress/hot.c"), "discard")
+    assert result.profile.ir("store") == 12000 * 60 * 5
+    assert discarded(result) > 12000 + 1000
 
 
 def test_a_fault_in_hot_code_counts_what_ran(client, tmp_path):
@@ -102,20 +111,39 @@ def test_code_that_is_called_past_its_wrapper_may_change(client, tmp_path):
     assert sum(result.profile.jit_functions().values()) == 50 * 100 * 5
 
 
-def test_a_debugger_stops_in_hot_code_and_steps_out_of_it(client, tmp_path):
-    program, prefix = client("stress/hot.c"), f"--vgdb-prefix={tmp_path}/pipe"
-    options = [prefix, "--vgdb-error=0", f"--jitgrind-out-file={tmp_path}/profile"]
-    command = tool_command(*options, program, "debug")
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+def test_a_block_that_several_translations_share_is_not_copied_from_two(client, tmp_path):
+    result = run_tool(tmp_path, client("stress/hot.c"), "share")
+    assert (int(result.stdout), result.profile.ir("seven")) == (10 * 3 + 249 * 7, 249 * 2)
+
+
+def debug(folder, program, case, steps, *options):
+    """Returns what gdb and the client print."""
+    prefix = f"--vgdb-prefix={folder}/pipe"
+    options = [*options, prefix, "-q", "--vgdb-error=0", f"--jitgrind-out-file={folder}/profile"]
+    command = tool_command(*options, program, case)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         vgdb = f"{Path(VALGRIND).with_name('vgdb')} --wait=60 {prefix} --pid={process.pid}"
-        steps = [f"target remote | {vgdb}", "tbreak warm", "continue", "tbreak *store", "continue"]
-        steps += ["stepi", "info symbol $pc"] * 5 + ["continue"]
+        steps = [f"target remote | {vgdb}", "tbreak warm", "continue", *steps, "continue"]
         try:
             output = run(["gdb", "-nx", "-batch", *(f"-ex={s}" for s in steps), program]).stdout
             assert process.wait(TIMEOUT) == 0
+            return output, process.stdout.read()
         finally:
             process.kill()
+
+
+def test_a_debugger_stops_in_hot_code_and_steps_out_of_it(client, tmp_path):
+    steps = ["tbreak *store", "continue", *["stepi", "info symbol $pc"] * 5]
+    output, _ = debug(tmp_path, client("stress/hot.c"), "debug", steps)
     places = re.findall(r"^(\w+) \+ (\d+) in section", output, re.M)
     assert places[:4] == [("store", offset) for offset in "1 2 7 9".split()]
-    assert places[4][0] in ("main", "debug")
+    assert places[4][0] == "debug"
     assert Profile(tmp_path / "profile").ir("store") == 2000 * 5
+
+
+def test_a_debugger_may_switch_instrumentation_while_the_client_is_stopped(client, tmp_path):
+    switches = ["monitor instrumentation off", "monitor instrumentation on"]
+    steps = ["break *hop", *["continue"] * 4, *switches, "delete"]
+    _, printed = debug(tmp_path, client("stress/hot.c"), "switch", steps, "--vgdb=full")
+    assert int(printed) == 1204
+    assert Profile(tmp_path / "profile").ir("increment") == 1204 * 2

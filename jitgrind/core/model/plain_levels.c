@@ -10,6 +10,8 @@ enum {
     LINE_SIZE,
     /* With more, the other caches are quicker. */
     MOST_WAYS = 32,
+    /* A line of the first level takes some 150 bytes. */
+    MOST_FIRST_LEVEL_LINES = 1 << 14,
 };
 
 static const struct jg_policy *const policies[] = {JG_POLICIES(JG_MODEL_ADDRESS)};
@@ -24,9 +26,11 @@ static bool is_plain_cache(const struct jg_machine_settings *settings, enum jg_p
 {
     const uint64_t *cache = settings->parts[part].numbers;
     uint64_t sets = set_count_of(cache);
+    bool suits_stamps =
+        sets > 1 && !(sets & (sets - 1)) && sets * cache[WAYS] <= MOST_FIRST_LEVEL_LINES;
     return policies[jg_policy_of(settings, part)] == &jg_lru && cache[WAYS] <= MOST_WAYS &&
            cache[LINE_SIZE] <= settings->parts[JG_PART_LL].numbers[LINE_SIZE] &&
-           (part == JG_PART_LL || (sets > 1 && !(sets & (sets - 1))));
+           (part == JG_PART_LL || suits_stamps);
 }
 
 bool jg_levels_are_plain(const struct jg_machine_settings *settings)

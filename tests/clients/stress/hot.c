@@ -2,7 +2,10 @@
  *   fault   every hundredth of 1000 calls of `store` faults, after 3 of its 5 instructions
  *   wait    a direct and an indirect loop each spin until a thread, then a signal, ends them
  *   bypass  50 versions of generated code run 100 times each, called as a wrapper would
- *   debug   `store` runs 1000 times before `warm` is called, and 1000 times after */
+ *   share   one block is in two neighbouring translations, and in one past a wrapper
+ *   discard `store` runs 60 times between each two of 12,000 requests to translate it again
+ *   debug   `store` runs 1000 times before `warm` is called, and 1000 times after
+ *   switch  `hop` jumps to the hot `increment`, which is later called through a pointer */
 #include "jit.h"
 
 #include <pthread.h>
@@ -20,6 +23,13 @@ ASSEMBLY(store, "nop; nop; mov $1, %eax; mov %eax, (%rdi); ret");
 ASSEMBLY(spin_directly, "1: nop; jmp 2f; 2: cmpl $0, (%rdi); je 1b; ret");
 ASSEMBLY(spin_indirectly, "1: lea 1b(%rip), %rax; lea 2f(%rip), %rcx; cmpl $0, (%rdi);"
                           "cmovne %rcx, %rax; jmp *%rax; 2: ret");
+
+long three(void), fall(void), seven(void), hop(long), increment(long);
+ASSEMBLY(three, "mov $3, %eax; ret");
+__asm__(".globl fall; .type fall, @function; fall: nop; .size fall, 1;"
+        ".globl seven; .type seven, @function; seven: mov $7, %eax; ret; .size seven, 6");
+ASSEMBLY(increment, "lea 1(%rdi), %rax; ret; .fill 64, 1, 0x90");
+ASSEMBLY(hop, "nop; nop; nop; nop; jmp increment");
 
 static sigjmp_buf escape;
 static volatile int flag;
@@ -76,7 +86,39 @@ static void bypass(void)
     printf("%ld\n", sum);
 }
 
-static __attribute__((noinline)) void warm(void)
+static NOINLINE long call_each(long (**functions)(void), int count)
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += functions[i]();
+    return sum;
+}
+
+/* `seven` becomes hot in its own translation first, and then in that of `fall` just behind it. */
+static void share(void)
+{
+    long (*functions[200])(void);
+    long sum = 0;
+    for (int i = 0; i < 58; i++)
+        functions[i] = i < 10 ? three : seven;
+    functions[11] = fall;
+    long first = call_each(functions, 58);
+    CALL_FN_W_v(sum, (OrigFn){(unsigned long)seven});
+    for (int i = 0; i < 200; i++)
+        functions[i] = i < 100 ? fall : seven;
+    printf("%ld\n", first + sum + call_each(functions, 200));
+}
+
+static void discard(void)
+{
+    for (int i = 1; i <= 12000 * 60; i++) {
+        store(&flag);
+        if (i % 60 == 0)
+            VALGRIND_DISCARD_TRANSLATIONS(store, 1);
+    }
+}
+
+static NOINLINE void warm(void)
 {
     flag = 0;
 }
@@ -90,18 +132,45 @@ static void debug(void)
     }
 }
 
+static NOINLINE long repeat(long (*volatile function)(long), int count)
+{
+    long value = 0;
+    while (count--)
+        value = function(value);
+    return value;
+}
+
+static void switch_over(void)
+{
+    long sum = 0;
+    for (int i = 0; i < 200; i++)
+        sum = increment(sum);
+    warm();
+    for (int i = 0; i < 4; i++)
+        sum = hop(sum);
+    sum += repeat(labs, 200);
+    for (int i = 0; i < 200; i++)
+        flag += snprintf(NULL, 0, "%d %f", i, i * 0.5); /* makes other code hot */
+    printf("%ld\n", sum + repeat(increment, 1000));
+}
+
+static void wait_in_each(void)
+{
+    wait_in(spin_directly);
+    wait_in(spin_indirectly);
+}
+
 int main(int argc, char **argv)
 {
-    const char *name = argv[argc - 1];
-    if (!strcmp(name, "fault")) {
-        fault();
-    } else if (!strcmp(name, "wait")) {
-        wait_in(spin_directly);
-        wait_in(spin_indirectly);
-    } else if (!strcmp(name, "bypass")) {
-        bypass();
-    } else {
-        debug();
-    }
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } cases[] = {
+        {"fault", fault},     {"wait", wait_in_each}, {"bypass", bypass},      {"share", share},
+        {"discard", discard}, {"debug", debug},       {"switch", switch_over},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        if (!strcmp(argv[argc - 1], cases[i].name))
+            cases[i].run();
     return 0;
 }
