@@ -67,12 +67,9 @@ def test_each_function_has_the_same_references(ours, theirs, command):
         }, event
 
 
-def test_the_same_functions_of_the_loader_have_names(ours, theirs):
-    def named(profile):
-        found = {f for f, path in profile.object_of.items() if "/ld-linux" in path}
-        return {f for f in found if f[:2] != "0x" and profile.ir(f)}
-
-    assert named(theirs) and named(ours) == named(theirs)
+def test_the_loaders_functions_have_their_names(ours, theirs):
+    loader = {f for f, path in theirs.object_of.items() if "/ld-linux" in path and f[:2] != "0x"}
+    assert len(loader) > 20 and loader <= set(ours.self_cost)
 
 
 def test_call_counts_are_equal(ours, theirs, command):

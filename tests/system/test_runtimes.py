@@ -16,7 +16,8 @@ def line_with(path, text):
 
 def callers_through_native_code(profile, pattern):
     """The JIT functions that call those matching `pattern`, directly or through the runtime."""
-    jit = profile.jit_functions()
+    # Node 18 runs its builtins from a copy in JIT memory.
+    jit = [name for name in profile.jit_functions() if not name.startswith("Builtin:")]
     seen = set()
     pending = [name for name in jit if re.search(pattern, name)]
     while pending:

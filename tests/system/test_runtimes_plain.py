@@ -126,7 +126,9 @@ def test_functions_that_shared_an_address_in_node_have_separate_costs(tmp_path):
         name = re.search(r"gen_\d+_\d+", region["function"])
         if name and "ran" in region:
             by_address[region["address"]].add(name[0])
-            by_function[name[0]] += result.profile.self_cost[region["function"]]["Ir"]
+            # Node 18 has a baseline tier too, which only some of them pass through.
+            if region["function"].endswith("[turbofan]"):
+                by_function[name[0]] += result.profile.self_cost[region["function"]]["Ir"]
     assert sum(len(names) > 1 for names in by_address.values()) >= 5
     # All do the same work, so a function that had another's cost or lost its own would stand out.
     assert len(by_function) == 4 * 40
