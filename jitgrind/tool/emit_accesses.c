@@ -34,7 +34,6 @@ static void finish_test(struct jg_assembler *code, const struct jg_filter *filte
     if (!filter->clock)
         return;
     slot.displacement += sizeof *filter->slots;
-    jg_x64_increment(code, R11);
     jg_x64(code, X64_STORE, R11, slot);
 }
 
@@ -186,14 +185,25 @@ static unsigned emit_group(struct jg_emitter *emitter, const struct jg_access *a
     return count;
 }
 
+/* A group has at most two lines, and two fetches have three. */
+static bool needs_new_stamp(const struct jg_access *accesses, unsigned index)
+{
+    if (accesses[index].kind == JG_ACCESS_FETCH)
+        return index % 2 == 0;
+    return !index || accesses[index - 1].kind != JG_ACCESS_FETCH;
+}
+
 void jg_emit_accesses(struct jg_emitter *emitter)
 {
     const struct jg_block *block = emitter->block;
     const uint64_t *clock = block->shape.access_count ? filter_of(JG_ACCESS_FETCH)->clock : NULL;
     if (clock)
         jg_x64(&emitter->hot, X64_LOAD, R11, jg_operand_at(emitter, clock));
-    for (unsigned done = 0; done < block->shape.access_count;)
+    for (unsigned done = 0; done < block->shape.access_count;) {
+        if (clock && needs_new_stamp(block->accesses, done))
+            jg_x64_increment(&emitter->hot, R11);
         done += emit_group(emitter, block->accesses + done, block->shape.access_count - done);
+    }
     if (clock)
         jg_x64(&emitter->hot, X64_STORE, R11, jg_operand_at(emitter, clock));
 }

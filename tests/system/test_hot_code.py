@@ -35,7 +35,8 @@ def parts_with_each_recorder(folder, *arguments):
         ["--cpu=zen5"],
         ["--D1=512,8,64", "--I1=1536,2,32", "--toggle-collect=main", "--fn-skip=*interpret*"],
         ["--I1=1024,1,64", "--D1=1536,3,32", "--LL=24576,6,128"],
-        ["--I1=2048,32,64", "--D1=3072,12,64", "--LL=61440,20,64"],
+        ["--I1=128,2,16", "--D1=512,2,64", "--LL=4096,4,64"],
+        ["--I1=8192,32,64", "--D1=3072,12,64", "--LL=61440,20,64"],
     ],
 )
 def test_generated_recorders_count_as_the_portable_one_does(ordinary, tmp_path, options):

@@ -35,7 +35,8 @@ struct jg_filter {
     uint64_t mask;
     uint8_t shift;
     /* If not NULL, a stamp follows each slot. For an address that passes, the caller advances this
-     * clock and copies it there. The order among neighbouring lines does not matter. */
+     * clock and copies it there. Lines of different filters, or up to three neighbours, may share
+     * a stamp. */
     uint64_t *clock;
 };
 

@@ -10,7 +10,7 @@ enum {
     LINE_SIZE,
     /* With more, the other caches are quicker. */
     MOST_WAYS = 32,
-    /* A line of the first level takes some 150 bytes. */
+    /* A line of the first level takes some 300 bytes. */
     MOST_FIRST_LEVEL_LINES = 1 << 14,
 };
 
@@ -21,13 +21,13 @@ static uint64_t set_count_of(const uint64_t *cache)
     return cache[SIZE] / cache[WAYS] / cache[LINE_SIZE];
 }
 
-/* A filter with stamps needs neighbouring lines to be in different sets. */
+/* A filter with stamps needs three neighbouring lines to be in different sets. */
 static bool is_plain_cache(const struct jg_machine_settings *settings, enum jg_part part)
 {
     const uint64_t *cache = settings->parts[part].numbers;
     uint64_t sets = set_count_of(cache);
     bool suits_stamps =
-        sets > 1 && !(sets & (sets - 1)) && sets * cache[WAYS] <= MOST_FIRST_LEVEL_LINES;
+        sets > 2 && !(sets & (sets - 1)) && sets * cache[WAYS] <= MOST_FIRST_LEVEL_LINES;
     return policies[jg_policy_of(settings, part)] == &jg_lru && cache[WAYS] <= MOST_WAYS &&
            cache[LINE_SIZE] <= settings->parts[JG_PART_LL].numbers[LINE_SIZE] &&
            (part == JG_PART_LL || suits_stamps);

@@ -4,8 +4,8 @@
 #include "model/lanes.h"
 
 enum {
-    /* With this many entries for each line, under 1% of hits find their place taken. */
-    TABLE_SPARSENESS = 8,
+    /* With this many entries for each line, few hits find their place taken. */
+    TABLE_SPARSENESS = 16,
     USUAL_WAYS = 8,
 };
 
