@@ -21,8 +21,12 @@ def ordinary(client):
 
 
 def parts_with_each_recorder(folder, *arguments):
+    # If Valgrind has to add this variable, it comes just before the kernel's random bytes. The
+    # loader's strcspn reads past its end and indexes a table with them, which a tiny cache shows.
+    environment = {"LD_PRELOAD": ""}
     for choice in ("yes", "no"):
-        run_tool(folder, f"--compile-recorders={choice}", "--combine-dumps=yes", *arguments)
+        options = [f"--compile-recorders={choice}", "--combine-dumps=yes"]
+        run_tool(folder, *options, *arguments, env=environment)
         text = (folder / "profile").read_text()
         yield [line for line in text.split("\n") if not line.startswith("pid:")]
 
