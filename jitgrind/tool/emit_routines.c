@@ -3,8 +3,8 @@
 #include "tool/emitter.h"
 #include "tool/run.h"
 
-static const uint8_t saved_registers[] = {RDI, RDX, R8, R10,
-                                          R11}; /* an odd number, for alignment */
+/* An odd number, for alignment. */
+static const uint8_t saved_registers[] = {RDI, RDX, R8, R10, R11};
 
 static void save_registers(struct jg_assembler *code)
 {

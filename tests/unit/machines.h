@@ -41,5 +41,4 @@ static inline struct jg_machine *make_machine(const char *options)
     return machine;
 }
 
-/* What the tool tests in generated code. */
 #endif

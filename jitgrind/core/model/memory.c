@@ -5,12 +5,22 @@
 static const struct jg_policy *const policies[] = {JG_POLICIES(JG_MODEL_ADDRESS)};
 static const struct jg_prefetcher *const prefetchers[] = {JG_PREFETCHERS(JG_MODEL_ADDRESS)};
 
+struct jg_geometry jg_cache_geometry(const struct jg_machine_settings *settings, enum jg_part part)
+{
+    const uint64_t *numbers = settings->parts[part].numbers;
+    return (struct jg_geometry){numbers[0], numbers[1], numbers[2]};
+}
+
+const struct jg_policy *jg_cache_policy(const struct jg_machine_settings *settings,
+                                        enum jg_part part)
+{
+    return policies[jg_policy_of(settings, part)];
+}
+
 static void init_cache(struct jg_cache *cache, const struct jg_machine_settings *settings,
                        enum jg_part part)
 {
-    const uint64_t *numbers = settings->parts[part].numbers;
-    jg_cache_init(cache, (struct jg_geometry){numbers[0], numbers[1], numbers[2]},
-                  policies[jg_policy_of(settings, part)]);
+    jg_cache_init(cache, jg_cache_geometry(settings, part), jg_cache_policy(settings, part));
 }
 
 static size_t line_count(const struct jg_cache *cache)

@@ -51,6 +51,11 @@ struct jg_memory {
     struct jg_evictions evictions;
 };
 
+/* What resolved settings say of one cache. */
+struct jg_geometry jg_cache_geometry(const struct jg_machine_settings *settings, enum jg_part part);
+const struct jg_policy *jg_cache_policy(const struct jg_machine_settings *settings,
+                                        enum jg_part part);
+
 /* Builds the memory that resolved settings describe, and enters it in `machine`. */
 void jg_memory_init(struct jg_memory *memory, const struct jg_machine_settings *settings,
                     struct jg_machine *machine);

@@ -4,32 +4,26 @@
 #include "model/core.h"
 
 enum {
-    /* Positions in a cache's setting. */
-    SIZE,
-    WAYS,
-    LINE_SIZE,
-    /* With more, the other caches are quicker. */
+    /* Each miss looks at every way. */
     MOST_WAYS = 32,
     /* A line of the first level takes some 300 bytes. */
     MOST_FIRST_LEVEL_LINES = 1 << 14,
 };
 
-static const struct jg_policy *const policies[] = {JG_POLICIES(JG_MODEL_ADDRESS)};
-
-static uint64_t set_count_of(const uint64_t *cache)
+static uint64_t set_count_of(struct jg_geometry cache)
 {
-    return cache[SIZE] / cache[WAYS] / cache[LINE_SIZE];
+    return cache.size / cache.ways / cache.line_size;
 }
 
 /* A filter with stamps needs three neighbouring lines to be in different sets. */
 static bool is_plain_cache(const struct jg_machine_settings *settings, enum jg_part part)
 {
-    const uint64_t *cache = settings->parts[part].numbers;
+    struct jg_geometry cache = jg_cache_geometry(settings, part);
     uint64_t sets = set_count_of(cache);
     bool suits_stamps =
-        sets > 2 && !(sets & (sets - 1)) && sets * cache[WAYS] <= MOST_FIRST_LEVEL_LINES;
-    return policies[jg_policy_of(settings, part)] == &jg_lru && cache[WAYS] <= MOST_WAYS &&
-           cache[LINE_SIZE] <= settings->parts[JG_PART_LL].numbers[LINE_SIZE] &&
+        sets > 2 && !(sets & (sets - 1)) && sets * cache.ways <= MOST_FIRST_LEVEL_LINES;
+    return jg_cache_policy(settings, part) == &jg_lru && cache.ways <= MOST_WAYS &&
+           cache.line_size <= jg_cache_geometry(settings, JG_PART_LL).line_size &&
            (part == JG_PART_LL || suits_stamps);
 }
 
@@ -79,18 +73,19 @@ ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH, code)
 ACCESS_FUNCTION(read, JG_ACCESS_READ, data)
 ACCESS_FUNCTION(write, JG_ACCESS_WRITE, data)
 
-static void init_first_level(struct jg_stamped_cache *cache, const uint64_t *shape, uint64_t *clock)
+static void init_first_level(struct jg_stamped_cache *cache, struct jg_geometry shape,
+                             uint64_t *clock)
 {
-    jg_stamped_cache_init(cache, set_count_of(shape), shape[WAYS], shape[LINE_SIZE], clock);
+    jg_stamped_cache_init(cache, set_count_of(shape), shape.ways, shape.line_size, clock);
 }
 
 void jg_plain_levels_init(struct jg_plain_levels *levels,
                           const struct jg_machine_settings *settings, struct jg_machine *machine)
 {
-    const uint64_t *last = settings->parts[JG_PART_LL].numbers;
-    init_first_level(&levels->code, settings->parts[JG_PART_I1].numbers, &levels->clock);
-    init_first_level(&levels->data, settings->parts[JG_PART_D1].numbers, &levels->clock);
-    jg_compact_cache_init(&levels->last, set_count_of(last), last[WAYS], last[LINE_SIZE]);
+    struct jg_geometry last = jg_cache_geometry(settings, JG_PART_LL);
+    init_first_level(&levels->code, jg_cache_geometry(settings, JG_PART_I1), &levels->clock);
+    init_first_level(&levels->data, jg_cache_geometry(settings, JG_PART_D1), &levels->clock);
+    jg_compact_cache_init(&levels->last, set_count_of(last), last.ways, last.line_size);
     machine->events |= JG_TWO_LEVEL_EVENTS;
     machine->fetch_line_size = 1U << levels->code.filter.shift;
     machine->smallest_line_size = 1U
