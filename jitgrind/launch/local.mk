@@ -21,7 +21,8 @@ bin_PROGRAMS += %D%/jitgrind
 	%D%/run/report.c %D%/run/report.h \
 	%D%/run/start.c %D%/run/start.h \
 	%D%/run/supervise.c %D%/run/supervise.h
-%C%_jitgrind_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/%D% -DVALGRIND_PATH='"$(VALGRIND)"' \
+%C%_jitgrind_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/%D% -I$(srcdir)/jitgrind/include \
+	-isystem $(VALGRIND_INCLUDEDIR)/.. -DVALGRIND_PATH='"$(VALGRIND)"' \
 	-DTOOL_FOLDER_FROM_BINDIR="\"`realpath -ms --relative-to='$(bindir)' '$(pkglibexecdir)'`\""
 
 agentexecdir = $(pkglibexecdir)/agents

@@ -79,6 +79,7 @@ tool_sources = \
 	%D%/valgrind/page_guards.c %D%/valgrind/page_guards.h \
 	%D%/valgrind/private.h \
 	%D%/valgrind/system_call.h \
+	%D%/valgrind/thread_records.c %D%/valgrind/thread_records.h \
 	%D%/valgrind/wraps.c %D%/valgrind/wraps.h
 
 # Generated recorders exist only on amd64.

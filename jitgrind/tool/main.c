@@ -33,6 +33,7 @@
 #include "tool/translate/translate.h"
 #include "tool/translate/traps.h"
 #include "tool/valgrind/discards.h"
+#include "tool/valgrind/thread_records.h"
 
 enum {
     AVERAGE_TRANSLATION_SIZE = 240
@@ -219,6 +220,7 @@ static void before_syscall(ThreadId thread, UInt number, UWord *arguments, UInt 
 {
     (void)count;
     jg_enter_thread(thread);
+    jg_fit_thread_records();
     /* Valgrind would stop with a crash report, and leave no profile. */
     if (jg_explain_thread_limit(number, arguments)) {
         finish(1);

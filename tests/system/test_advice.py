@@ -83,11 +83,13 @@ def test_the_command_has_room_for_more_than_500_threads(program, tmp_path):
 
 
 @pytest.mark.parametrize("mode", ["no", "yes"])
-def test_past_the_limit_on_threads_there_is_advice_and_a_profile(program, tmp_path, mode):
-    command = ("-q", f"--deterministic={mode}", "--max-threads=5", program, "threads")
-    assert run_tool(tmp_path, *command, 3).stderr == "unfinished"
-    result = run_tool(tmp_path, *command, 4, status=1)
-    assert "more than 4 threads at once" in result.stderr and "--max-threads=20\n" in result.stderr
+@pytest.mark.parametrize("limit", [5, 70])  # past 64, the tool first hides Valgrind's records
+def test_past_the_limit_on_threads_there_is_advice_and_a_profile(program, tmp_path, mode, limit):
+    command = ("-q", f"--deterministic={mode}", f"--max-threads={limit}", program, "threads")
+    assert run_tool(tmp_path, *command, limit - 2).stderr == "unfinished"
+    result = run_tool(tmp_path, *command, limit - 1, status=1)
+    assert f"more than {limit - 1} threads at once" in result.stderr
+    assert f"--max-threads={4 * limit}\n" in result.stderr
     assert result.profile.totals["Ir"] and "impossible" not in result.stderr
 
 

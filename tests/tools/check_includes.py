@@ -15,7 +15,7 @@ TABLE = """
     include
     agents              include
     agents/jvmti        agents core/formats
-    launch
+    launch              include
     symbolize           core/formats
 
     core/base

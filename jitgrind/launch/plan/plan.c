@@ -6,6 +6,7 @@
 
 #include "base/installation.h"
 #include "base/session.h"
+#include "jitgrind.h"
 #include "plan/ir_lines.h"
 #include "plan/user_flags.h"
 
@@ -117,13 +118,13 @@ static void add_valgrind(struct planner *planner)
     words_add(&planner->plan.variables, format("VALGRIND_LIB=%s", installed_tool_folder()));
     words_add(&planner->plan.variables, planner->runtime->resolves_links
                                             ? "JITGRIND_CONTROL=/dev/zero"
-                                            : "JITGRIND_CONTROL=/proc/self/root/dev/null");
+                                            : "JITGRIND_CONTROL=" JITGRIND_CONTROL_PATH);
     words_add(command, valgrind_program("valgrind"));
     /* The last --tool counts. The first makes callgrind_control see the process. */
     struct words defaults = words_split(
         "--tool=callgrind --tool=jitgrind --dump-instr=yes --collect-jumps=yes --stacks=yes", " ");
     words_add_all(command, &defaults, 0);
-    /* Valgrind's own limit is 500, which servers pass. It sets 7 KB aside for each. */
+    /* Valgrind's own limit is 500, which servers pass. */
     const char *own_defaults = getenv("VALGRIND_OPTS");
     if (!own_defaults || !strstr(own_defaults, "--max-threads="))
         words_add(command, "--max-threads=2000");

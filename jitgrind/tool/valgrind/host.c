@@ -6,7 +6,6 @@
 #include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
-#include "pub_tool_mallocfree.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
@@ -39,15 +38,17 @@ void *jg_allocate(size_t size)
     return memory;
 }
 
+/* Reading debug information leaves many megabytes free in its own heap, which never gives them
+ * back. So the tool uses that heap too. */
 void *jg_reallocate(void *memory, size_t size)
 {
-    return VG_(realloc)("jitgrind", memory, size ? size : 1);
+    return vgModuleLocal_dinfo_realloc("jitgrind", memory, size ? size : 1);
 }
 
 void jg_release(void *memory)
 {
     if (memory)
-        VG_(free)(memory);
+        vgModuleLocal_dinfo_free(memory);
 }
 
 void jg_warn(const char *format, ...)

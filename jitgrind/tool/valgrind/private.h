@@ -27,6 +27,10 @@ extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *a
                                        const HChar **name, const HChar ***other_names,
                                        Bool *is_text, Bool *is_ifunc, Bool *is_global);
 
+/* The heap of the readers of debug information. */
+extern void *vgModuleLocal_dinfo_realloc(const HChar *who, void *memory, SizeT size);
+extern void vgModuleLocal_dinfo_free(void *memory);
+
 /* Readable, writable and executable. */
 extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size);
 
@@ -79,6 +83,9 @@ extern void VG_(vg_yield)(void);
 extern Bool VG_(is_exiting)(ThreadId thread);
 extern Bool VG_(is_valid_tid)(ThreadId thread);
 extern void VG_(client_syscall)(ThreadId thread, UInt trap);
+
+/* The records of all threads are one array. */
+extern void *VG_(get_ThreadState)(ThreadId thread);
 
 /* Starts the handler of one pending signal that the thread does not block. */
 extern void VG_(poll_signals)(ThreadId thread);

@@ -1,0 +1,57 @@
+#include "tool/valgrind/thread_records.h"
+
+#include "base/host.h"
+#include "base/text.h"
+#include "tool/valgrind/wraps.h"
+
+#include "pub_tool_threadstate.h"
+
+enum {
+    FIRST_COUNT = 64
+};
+
+static struct {
+    UInt limit;   /* 0 until the first call */
+    char *unused; /* the first record, which no thread ever has */
+    size_t size;
+} records;
+
+static char *record_of(ThreadId thread)
+{
+    return records.unused + thread * records.size;
+}
+
+/* Unused records should differ only in their first field, which is the thread's number. */
+static bool can_be_restored(ThreadId thread)
+{
+    return jg_bytes_equal(record_of(thread), &thread, sizeof thread) &&
+           jg_bytes_equal(record_of(thread) + sizeof thread, records.unused + sizeof thread,
+                          records.size - sizeof thread);
+}
+
+static void restore(ThreadId thread)
+{
+    jg_copy(record_of(thread), records.unused, records.size);
+    jg_copy(record_of(thread), &thread, sizeof thread);
+}
+
+static void hide_records(void)
+{
+    records.limit = VG_N_THREADS;
+    if (!jg_uses_internals() || records.limit <= FIRST_COUNT)
+        return;
+    records.unused = VG_(get_ThreadState)(0);
+    records.size = (size_t)((char *)VG_(get_ThreadState)(1) - records.unused);
+    if (!can_be_restored(records.limit - 1))
+        return;
+    VG_N_THREADS = FIRST_COUNT;
+    jg_clear(record_of(FIRST_COUNT), (records.limit - FIRST_COUNT) * records.size);
+}
+
+void jg_fit_thread_records(void)
+{
+    if (!records.limit)
+        hide_records();
+    if (VG_N_THREADS < records.limit && VG_(is_valid_tid)(VG_N_THREADS - 1))
+        restore(VG_N_THREADS++);
+}
