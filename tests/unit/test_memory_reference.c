@@ -96,13 +96,24 @@ static void choose_extras(struct trial *trial)
         choose_tlbs(trial);
 }
 
-/* Stays, strides, or jumps within a few pages, some far apart and some at the top of memory. */
-static uint64_t next_address(struct trial *trial, uint64_t instruction)
+/* Two regions are low. The others come later in a trace, when the caches are full: one where the
+ * last level's tags outgrow 30 bits, one high, and one at the top of memory. */
+static uint64_t choose_region(struct trial *trial, int step)
 {
-    static const uint64_t regions[] = {1 << 16, 4 << 20, 0x7ffffffff000, 0xffffffffff600000};
+    const struct naive_shape *last = &trial->design.caches[NAIVE_LL];
+    uint64_t long_tags = (uint64_t)last->sets * last->line_size << 30;
+    uint64_t regions[] = {1 << 16, 4 << 20, long_tags - 8192, 0x7ffffffff000, 0xffffffffff600000};
+    if (step < ACCESSES / 2)
+        return regions[PICK(trial, 0, 0, 1)];
+    return regions[PICK(trial, 0, 0, 0, 1, 2, 2, 3, 4)];
+}
+
+/* Stays, strides, or jumps within a few pages. */
+static uint64_t next_address(struct trial *trial, uint64_t instruction, int step)
+{
     uint64_t *address = &trial->addresses[instruction], dice = random_below(&trial->seed, 16);
     if (!*address || dice < 3) {
-        *address = regions[PICK(trial, 0, 0, 0, 1, 2, 3)];
+        *address = choose_region(trial, step);
         *address += 4096 * random_below(&trial->seed, 10);
         *address += random_below(&trial->seed, 400) - 100;
         trial->strides[instruction] = (uint64_t)PICK(trial, 0, 72, 128, 264, 2112, 2113) - 64;
@@ -134,10 +145,11 @@ static void check_pairs(const struct jg_machine *machine, const struct naive_mem
 static void run_trace(struct trial *trial, struct jg_machine *plain, struct jg_machine *filtered)
 {
     struct naive_memory *naive = naive_create(&trial->design);
+    memset(trial->addresses, 0, sizeof trial->addresses);
     for (int step = 0; step < ACCESSES; step++) {
         uint64_t origin = 1 + random_below(&trial->seed, INSTRUCTIONS);
         enum jg_access_kind kind = origin == 1 ? JG_ACCESS_FETCH : PICK(trial, 0, 1, 1, 1, 2, 2);
-        uint64_t address = next_address(trial, origin);
+        uint64_t address = next_address(trial, origin, step);
         uint32_t size = PICK(trial, 1, 4, 8, 16);
         jg_event_set expected = naive_access(naive, kind, address, size, origin);
         bool skips = jg_filter_skips(&filtered->filters[kind], address, size);

@@ -13,6 +13,7 @@ model_sources = \
 	%D%/cache/evictions.c %D%/cache/evictions.h \
 	%D%/cache/first_level.c \
 	%D%/cache/memory.c %D%/cache/memory.h \
+	%D%/cache/outer_cache.c %D%/cache/outer_cache.h \
 	%D%/cache/outer_levels.c \
 	%D%/cache/tlb.c %D%/cache/tlb.h \
 	%D%/classic/levels.c \

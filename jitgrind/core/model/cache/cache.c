@@ -17,7 +17,7 @@ void jg_cache_init(struct jg_cache *cache, struct jg_geometry geometry,
         .policy = policy,
     };
     cache->allocation = jg_allocate(set_count * cache->set_size + (size_t)2 * JG_HOST_LINE_SIZE);
-    cache->sets = (char *)cache->allocation + -(uintptr_t)cache->allocation % JG_HOST_LINE_SIZE;
+    cache->sets = jg_align_to_host_line(cache->allocation);
     if (policy == &jg_lru && geometry.ways <= JG_LANES) {
         cache->way_mask = (1U << geometry.ways) - 1;
         cache->oldest_age = jg_bytes_of(geometry.ways - 1);

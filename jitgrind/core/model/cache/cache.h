@@ -13,9 +13,9 @@
 
 /* An entry is 0, or the address of a line with these flags. */
 enum {
-    JG_LINE_VALID = 1,
-    JG_LINE_DIRTY = 2,
-    JG_LINE_PREFETCHED = 4, /* and not used since */
+    JG_LINE_DIRTY = 1,
+    JG_LINE_PREFETCHED = 2, /* and not used since */
+    JG_LINE_VALID = 4,
     JG_LINE_FLAGS = 7,
 };
 
@@ -62,6 +62,11 @@ void jg_cache_empty(struct jg_cache *cache);
 uint64_t *jg_cache_find_ranked(const struct jg_cache *cache, size_t set, uint64_t line);
 void jg_cache_touch_ranked(struct jg_cache *cache, size_t set, const uint64_t *entry);
 uint64_t *jg_cache_claim_ranked(struct jg_cache *cache, size_t set);
+
+JG_INLINE void *jg_align_to_host_line(void *memory)
+{
+    return (char *)memory + -(uintptr_t)memory % JG_HOST_LINE_SIZE;
+}
 
 JG_INLINE struct jg_set_storage *jg_storage_of(const struct jg_cache *cache, size_t set)
 {
@@ -168,20 +173,6 @@ JG_INLINE uint64_t jg_set_remove(struct jg_set set, uint64_t *entry)
         set.storage->ages = (ages & ~freed) | (oldest & freed);
     }
     return removed;
-}
-
-/* For a cache without flags: returns whether the address's line was there. It is afterwards. */
-JG_INLINE bool jg_cache_use(struct jg_cache *cache, uint64_t address)
-{
-    uint64_t line = address & cache->line_mask;
-    struct jg_set set = jg_set_of(cache, line, false);
-    jg_set_preload(set);
-    uint64_t *entry = jg_set_find(set, line);
-    if (entry)
-        jg_set_touch(set, entry);
-    else
-        *jg_set_claim(set, line) = line | JG_LINE_VALID;
-    return entry;
 }
 
 #endif

@@ -89,6 +89,8 @@ JG_INLINE jg_event_set access_slowly(struct jg_memory *memory, enum jg_access_ki
     struct jg_side *side = side_of(memory, kind);
     uint64_t mask = side->cache.line_mask, last = (address + size - 1) & mask;
     jg_event_set events = 0, misses = 0;
+    if (memory->expects_miss)
+        jg_outer_preload(memory, address);
     for (uint64_t line = address & mask;; line = last) {
         if (side->tlb.pages && !jg_tlb_is_marked(&side->tlb, line))
             events |= translate(side, kind, line);
@@ -113,6 +115,8 @@ JG_INLINE jg_event_set miss(struct jg_memory *memory, enum jg_access_kind kind, 
 {
     struct jg_cache *cache = &side_of(memory, kind)->cache;
     uint64_t line = address & cache->line_mask;
+    if (memory->expects_miss)
+        jg_outer_preload(memory, address);
     jg_event_set misses = fill(memory, kind, jg_set_of(cache, line, true), line, origin);
     misses |= jg_outer_access(memory, address, size, kind == JG_ACCESS_FETCH ? 0 : origin);
     return for_kind(misses, kind);

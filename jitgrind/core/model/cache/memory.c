@@ -13,10 +13,11 @@ static const jg_part_set parts_that_filters_support =
     JG_PARTS(REPLACEMENT, WRITE_BACKS, PREFETCH) | JG_BIT(JG_PART_TLB_SIM) | JG_TLB_SHAPES |
     JG_BIT(JG_PART_EVICTIONS);
 
-static void init_cache(struct jg_cache *cache, const struct jg_machine_settings *settings,
-                       enum jg_part part)
+static void init_outer_cache(struct jg_outer_cache *cache,
+                             const struct jg_machine_settings *settings, enum jg_part part)
 {
-    jg_cache_init(cache, jg_geometry_of(settings, part), policies[jg_policy_of(settings, part)]);
+    jg_outer_cache_init(cache, jg_geometry_of(settings, part),
+                        policies[jg_policy_of(settings, part)]);
 }
 
 static size_t line_count(const struct jg_cache *cache)
@@ -27,7 +28,8 @@ static size_t line_count(const struct jg_cache *cache)
 static void init_side(struct jg_side *side, const struct jg_machine_settings *settings,
                       enum jg_part part)
 {
-    init_cache(&side->cache, settings, part);
+    jg_cache_init(&side->cache, jg_geometry_of(settings, part),
+                  policies[jg_policy_of(settings, part)]);
     size_t slots_size = side->cache.set_count * sizeof *side->slots;
     side->slots = side->write_slots = jg_allocate(slots_size);
     if (part == JG_PART_D1 && jg_setting(settings, JG_PART_WRITE_BACKS))
@@ -38,26 +40,29 @@ static void init_side(struct jg_side *side, const struct jg_machine_settings *se
         side->causes = jg_causes_create(line_count(&side->cache));
 }
 
-static void init_second_tlb(struct jg_cache *cache, const struct jg_setting *shape)
+static void init_second_tlb(struct jg_outer_cache *cache, const struct jg_setting *shape)
 {
     uint64_t size = shape->numbers[0] * JG_TLB_KEY_SIZE;
-    jg_cache_init(cache, (struct jg_geometry){size, shape->numbers[1], JG_TLB_KEY_SIZE}, &jg_lru);
+    jg_outer_cache_init(cache, (struct jg_geometry){size, shape->numbers[1], JG_TLB_KEY_SIZE},
+                        &jg_lru);
 }
 
 static void init_tlbs(struct jg_memory *memory, const struct jg_machine_settings *settings)
 {
     const uint64_t *code = settings->parts[JG_PART_ITLB].numbers;
     const uint64_t *data = settings->parts[JG_PART_DTLB].numbers;
-    struct jg_cache *behind_code = &memory->second_tlb;
+    struct jg_outer_cache *behind_code = &memory->second_tlb;
     init_second_tlb(&memory->second_tlb, &settings->parts[JG_PART_STLB]);
     if (jg_setting(settings, JG_PART_ISTLB)) {
         behind_code = &memory->second_code_tlb;
         init_second_tlb(behind_code, &settings->parts[JG_PART_ISTLB]);
     }
-    jg_tlb_init(&memory->code.tlb, code[0], code[1], jg_setting(settings, JG_PART_CODE_PAGES),
-                behind_code);
-    jg_tlb_init(&memory->data.tlb, data[0], data[1], jg_setting(settings, JG_PART_DATA_PAGES),
-                &memory->second_tlb);
+    uint32_t code_shift = jg_setting(settings, JG_PART_CODE_PAGES);
+    uint32_t data_shift = jg_setting(settings, JG_PART_DATA_PAGES);
+    uint32_t least = JG_MIN(code_shift, data_shift); /* small keys keep the tags short */
+    jg_tlb_init(&memory->code.tlb, code[0], code[1], code_shift, behind_code, code_shift - least);
+    jg_tlb_init(&memory->data.tlb, data[0], data[1], data_shift, &memory->second_tlb,
+                data_shift - least);
 }
 
 static void init_prefetchers(struct jg_memory *memory, uint64_t chosen)
@@ -73,7 +78,7 @@ static void init_prefetchers(struct jg_memory *memory, uint64_t chosen)
 static jg_event_set events_of(const struct jg_memory *memory)
 {
     jg_event_set events = JG_TWO_LEVEL_EVENTS;
-    if (memory->middle.sets)
+    if (memory->middle.general.sets)
         events |= JG_FOR_ALL_KINDS(JG_IMMR);
     if (memory->dirty_flag)
         events |= JG_FOR_ALL_KINDS(JG_ILDMR);
@@ -102,8 +107,8 @@ static void enter_in_machine(struct jg_memory *memory, struct jg_machine *machin
     machine->data_line_size = -memory->data.cache.line_mask;
     machine->holds_data = holds_data;
     machine->data_cache = &memory->data.cache;
-    machine->smallest_line_size =
-        -(memory->code.cache.line_mask | memory->data.cache.line_mask | memory->last.line_mask);
+    machine->smallest_line_size = -(memory->code.cache.line_mask | memory->data.cache.line_mask |
+                                    memory->last.general.line_mask);
     for (enum jg_access_kind kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++) {
         const struct jg_side *side = kind == JG_ACCESS_FETCH ? &memory->code : &memory->data;
         machine->access[kind] = jg_choose_access_function(memory, kind, sees_every_access);
@@ -123,8 +128,8 @@ static void *create(const struct jg_machine_settings *settings, struct jg_machin
     init_side(&memory->code, settings, JG_PART_I1);
     init_side(&memory->data, settings, JG_PART_D1);
     if (jg_setting(settings, JG_PART_L2))
-        init_cache(&memory->middle, settings, JG_PART_L2);
-    init_cache(&memory->last, settings, JG_PART_LL);
+        init_outer_cache(&memory->middle, settings, JG_PART_L2);
+    init_outer_cache(&memory->last, settings, JG_PART_LL);
     memory->inclusion = (enum jg_inclusion)jg_setting(settings, JG_PART_INCLUSION);
     memory->dirty_flag = jg_setting(settings, JG_PART_WRITE_BACKS) ? JG_LINE_DIRTY : 0;
     init_prefetchers(memory, jg_setting(settings, JG_PART_PREFETCH));
@@ -146,7 +151,7 @@ static void free_side(struct jg_side *side)
     jg_tlb_free(&side->tlb);
 }
 
-static void for_each_shared_cache(struct jg_memory *memory, void (*action)(struct jg_cache *))
+static void for_each_shared_cache(struct jg_memory *memory, void (*action)(struct jg_outer_cache *))
 {
     action(&memory->middle);
     action(&memory->last);
@@ -159,7 +164,7 @@ static void destroy(void *state)
     struct jg_memory *memory = state;
     free_side(&memory->code);
     free_side(&memory->data);
-    for_each_shared_cache(memory, jg_cache_free);
+    for_each_shared_cache(memory, jg_outer_cache_free);
     for (size_t i = 0; i < memory->prefetcher_count; i++)
         jg_release(memory->prefetchers[i].state);
     jg_evictions_clear(&memory->evictions);
@@ -180,7 +185,7 @@ static void empty(void *state)
     struct jg_memory *memory = state;
     empty_side(&memory->code);
     empty_side(&memory->data);
-    for_each_shared_cache(memory, jg_cache_empty);
+    for_each_shared_cache(memory, jg_outer_cache_empty);
     for (size_t i = 0; i < memory->prefetcher_count; i++)
         jg_fill(memory->prefetchers[i].state, 0, memory->prefetchers[i].model->state_size);
 }

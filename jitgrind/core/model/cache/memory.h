@@ -27,9 +27,10 @@ struct jg_side {
 
 struct jg_memory {
     struct jg_side code, data;
-    struct jg_cache middle; /* zeroed with only two levels */
-    struct jg_cache last;
+    struct jg_outer_cache middle; /* zeroed with only two levels */
+    struct jg_outer_cache last;
     enum jg_inclusion inclusion;
+    bool expects_miss; /* a hint: the second level did not have its last line, but for a prefetch */
     uint64_t dirty_flag; /* what a write sets in its entry: 0 without write-backs */
     uint64_t prefetches;
     size_t prefetcher_count;
@@ -37,14 +38,18 @@ struct jg_memory {
         const struct jg_prefetcher *model;
         void *state;
     } prefetchers[JG_PREFETCHER_COUNT];
-    struct jg_cache second_tlb;
-    struct jg_cache second_code_tlb; /* zeroed if code shares `second_tlb` */
+    struct jg_outer_cache second_tlb;
+    struct jg_outer_cache second_code_tlb; /* zeroed if code shares `second_tlb` */
     struct jg_evictions evictions;
 };
 
 /* `sees_every_access` rules out the shortcuts for hits. */
 jg_access_function *jg_choose_access_function(const struct jg_memory *memory,
                                               enum jg_access_kind kind, bool sees_every_access);
+
+/* Starts loading what a miss of the second level would need. Called early enough, this overlaps
+ * with the host's wait for the program's own access. */
+void jg_outer_preload(const struct jg_memory *memory, uint64_t address);
 
 /* The outer levels do not know the kind of access. They return the events of a fetch, which
  * shifted left by the kind are those of any kind, and JG_MEMORY_PREFETCHES. */

@@ -11,13 +11,14 @@ static size_t entry_count(const struct jg_tlb *tlb)
 }
 
 void jg_tlb_init(struct jg_tlb *tlb, uint32_t entries, uint32_t ways, uint32_t page_shift,
-                 struct jg_cache *second_level)
+                 struct jg_outer_cache *second_level, uint32_t size_key)
 {
     tlb->page_shift = page_shift;
     tlb->ways = ways;
     tlb->set_mask = entries / ways - 1;
     tlb->stride = (ways + JG_LANES - 1) / JG_LANES * JG_LANES;
     tlb->second_level = second_level;
+    tlb->size_key = (uint64_t)size_key << 52;
     tlb->pages = jg_allocate(entry_count(tlb) * sizeof *tlb->pages);
     tlb->fingerprints = jg_allocate(entry_count(tlb));
     tlb->marked = jg_allocate(entry_count(tlb) * sizeof *tlb->marked);
@@ -76,11 +77,9 @@ static void unmark_set(struct jg_tlb *tlb, struct jg_tlb_set *set, size_t first)
     *set = (struct jg_tlb_set){0};
 }
 
-/* The page size is part of the key, as code and data with different sizes may share the level. */
 static bool is_in_second_level(struct jg_tlb *tlb, uint64_t page)
 {
-    uint64_t key = page | (uint64_t)tlb->page_shift << 52;
-    return jg_cache_use(tlb->second_level, key * JG_TLB_KEY_SIZE);
+    return jg_outer_cache_use(tlb->second_level, (page | tlb->size_key) * JG_TLB_KEY_SIZE);
 }
 
 unsigned jg_tlb_use(struct jg_tlb *tlb, uint64_t address)

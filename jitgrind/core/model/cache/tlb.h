@@ -5,7 +5,7 @@
 #ifndef JG_MODEL_CACHE_TLB_H
 #define JG_MODEL_CACHE_TLB_H
 
-#include "model/cache/cache.h"
+#include "model/cache/outer_cache.h"
 
 enum {
     JG_TLB_KNOWN_PAGES = 512,
@@ -30,15 +30,17 @@ struct jg_tlb {
     uint8_t *fingerprints;
     bool *marked;
     struct jg_tlb_set *sets;
-    struct jg_cache *second_level;
+    struct jg_outer_cache *second_level;
+    uint64_t size_key;                         /* is added to a page there */
     uint64_t known_marked[JG_TLB_KNOWN_PAGES]; /* some marked pages, by their low bits */
 };
 
 /* `entries / ways` must be a power of two. The second level, which two TLBs may share, has lines
- * of JG_TLB_KEY_SIZE bytes. Call jg_tlb_empty next. */
+ * of JG_TLB_KEY_SIZE bytes. `size_key` tells their pages apart there, if the sizes differ. Call
+ * jg_tlb_empty next. */
 #define JG_TLB_KEY_SIZE 16
 void jg_tlb_init(struct jg_tlb *tlb, uint32_t entries, uint32_t ways, uint32_t page_shift,
-                 struct jg_cache *second_level);
+                 struct jg_outer_cache *second_level, uint32_t size_key);
 
 /* These two also accept a zeroed TLB. */
 void jg_tlb_free(struct jg_tlb *tlb);

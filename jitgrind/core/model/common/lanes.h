@@ -21,6 +21,7 @@ enum {
 
 /* The host's allocator need not align to 16 bytes. */
 typedef int8_t jg_bytes __attribute__((vector_size(16), aligned(8), may_alias));
+typedef int32_t jg_words __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* `condition ? yes : no` without a branch. The condition is 0 or 1. */
 JG_INLINE unsigned jg_select(unsigned condition, unsigned yes, unsigned no)
@@ -60,6 +61,21 @@ JG_INLINE unsigned jg_signs(jg_bytes lanes)
     return (unsigned)__builtin_ia32_pmovmskb128((chars)lanes);
 #else
     return jg_signs_by_multiplying(lanes);
+#endif
+}
+
+/* The same for the sixteen words of four comparisons. */
+JG_INLINE unsigned jg_signs_of_words(jg_words first, jg_words second, jg_words third,
+                                     jg_words fourth)
+{
+#ifdef __SSE2__
+    return jg_signs((jg_bytes)__builtin_ia32_packsswb128(
+        __builtin_ia32_packssdw128(first, second), __builtin_ia32_packssdw128(third, fourth)));
+#else
+    const jg_words bits = {1, 2, 4, 8};
+    jg_words all =
+        (first & bits) | (second & bits << 4) | (third & bits << 8) | (fourth & bits << 12);
+    return (unsigned)(all[0] | all[1] | all[2] | all[3]);
 #endif
 }
 
