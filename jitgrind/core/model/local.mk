@@ -16,6 +16,7 @@ model_sources = \
 	%D%/cache/outer_cache.c %D%/cache/outer_cache.h \
 	%D%/cache/outer_levels.c \
 	%D%/cache/tlb.c %D%/cache/tlb.h \
+	%D%/classic/last_level.c %D%/classic/last_level.h \
 	%D%/classic/levels.c \
 	%D%/classic/stamped_cache.c %D%/classic/stamped_cache.h \
 	%D%/common/filter.h \

@@ -3,13 +3,13 @@
  */
 #include "base/host.h"
 #include "base/text.h"
-#include "model/cache/outer_cache.h"
+#include "model/classic/last_level.h"
 #include "model/classic/stamped_cache.h"
 
 struct levels {
     uint64_t clock;
     struct jg_stamped_cache code, data;
-    struct jg_outer_cache last;
+    struct jg_last_level last;
 };
 
 enum {
@@ -56,8 +56,8 @@ JG_NOINLINE jg_event_set access_two_lines(struct levels *levels, enum jg_access_
     bool hits = jg_stamped_cache_use(cache, first);
     if (jg_stamped_cache_use(cache, last) && hits)
         return 0;
-    hits = jg_outer_cache_use(&levels->last, first);
-    return misses_of(kind, jg_outer_cache_use(&levels->last, last) && hits);
+    hits = jg_last_level_use(&levels->last, first);
+    return misses_of(kind, jg_last_level_use(&levels->last, last) && hits);
 }
 
 #define ACCESS_FUNCTION(name, kind, side)                                                          \
@@ -68,10 +68,10 @@ JG_NOINLINE jg_event_set access_two_lines(struct levels *levels, enum jg_access_
         uint64_t last = address + size - 1;                                                        \
         if (JG_UNLIKELY((address ^ last) >> levels->side.filter.shift))                            \
             return access_two_lines(levels, kind, address, last);                                  \
-        jg_outer_cache_preload(&levels->last, address);                                            \
+        jg_outer_cache_preload(&levels->last.cache, address);                                      \
         if (jg_stamped_cache_use(&levels->side, address))                                          \
             return 0;                                                                              \
-        return misses_of(kind, jg_outer_cache_use(&levels->last, address));                        \
+        return misses_of(kind, jg_last_level_use(&levels->last, address));                         \
     }
 
 ACCESS_FUNCTION(fetch, JG_ACCESS_FETCH, code)
@@ -94,7 +94,7 @@ static void *create(const struct jg_machine_settings *settings, struct jg_machin
     struct levels *levels = jg_allocate(sizeof *levels);
     init_first_level(&levels->code, jg_geometry_of(settings, JG_PART_I1), &levels->clock);
     init_first_level(&levels->data, jg_geometry_of(settings, JG_PART_D1), &levels->clock);
-    jg_outer_cache_init(&levels->last, jg_geometry_of(settings, JG_PART_LL), &jg_lru);
+    jg_outer_cache_init(&levels->last.cache, jg_geometry_of(settings, JG_PART_LL), &jg_lru);
     machine->events |= JG_TWO_LEVEL_EVENTS;
     machine->fetch_line_size = 1U << levels->code.filter.shift;
     machine->smallest_line_size = 1U
@@ -115,7 +115,7 @@ static void destroy(void *state)
     struct levels *levels = state;
     jg_stamped_cache_free(&levels->code);
     jg_stamped_cache_free(&levels->data);
-    jg_outer_cache_free(&levels->last);
+    jg_outer_cache_free(&levels->last.cache);
     jg_release(levels);
 }
 
@@ -124,7 +124,7 @@ static void empty(void *state)
     struct levels *levels = state;
     jg_stamped_cache_empty(&levels->code);
     jg_stamped_cache_empty(&levels->data);
-    jg_outer_cache_empty(&levels->last);
+    jg_last_level_empty(&levels->last);
 }
 
 const struct jg_hierarchy jg_classic_hierarchy = {ruled_out_by, create, empty, destroy};
