@@ -236,7 +236,7 @@ static inline const char *last_part(const char *path)
 
 static inline bool is_unknown(const struct name *name)
 {
-    return strcmp(name->raw, "???") == 0;
+    return name->length == 3 && memcmp(name->raw, "???", 3) == 0;
 }
 
 /* The tool and callgrind name native code that has no symbol by its address. */

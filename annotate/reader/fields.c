@@ -85,9 +85,38 @@ bool parser_read_count(struct parser *parser, const char **text, int64_t *count)
     return account_for(parser, value);
 }
 
+/* Nearly all counts are short decimals with one space after them. Returns how many there are
+ * before any other, and sets *sum, which they cannot overflow. */
+static size_t read_plain_counts(const char **text, int64_t *counts, size_t room, uint64_t *sum)
+{
+    enum {
+        MOST_DIGITS = 15
+    };
+    const char *start = *text;
+    uint64_t total = 0;
+    size_t count = 0;
+    while (count < room && is_digit(*start)) {
+        int64_t value = *start - '0';
+        const char *end = start + 1;
+        for (; *end != ' ' && is_digit(*end) && end - start < MOST_DIGITS; end++)
+            value = 10 * value + (*end - '0');
+        if (*end != ' ' && *end)
+            break;
+        counts[count++] = value;
+        total += (uint64_t)value;
+        start = *end ? end + 1 : end;
+    }
+    *text = skip_blanks(start);
+    *sum = total;
+    return count;
+}
+
 int parser_read_counts(struct parser *parser, const char *text, int64_t *counts)
 {
-    size_t column = 0;
+    uint64_t sum = 0;
+    size_t column = read_plain_counts(&text, counts, parser->column_count, &sum);
+    if (!account_for(parser, sum))
+        return -1;
     for (; *text; column++) {
         /* cg_diff writes negative counts, and old versions of Cachegrind a dot for none. */
         bool is_negative = *text == '-';

@@ -81,11 +81,13 @@ static struct frame *add_context(struct builder *builder, const context_list *co
         parent =
             frame_of_part(builder, parent, part_at(&builder->parts, caller, context->call_address));
     }
+    size_t known = builder->frames.all.all.count;
     struct frame *frame = frame_with(
         builder,
         (struct frame_key){parent, context->function, context->name, context->kind,
                            builder->detail & FRAMES_BY_ROLE ? context->requested_role : 0});
-    classify(builder, frame);
+    if (frame->index == known)
+        classify(builder, frame);
     keep_earliest(&frame->start, context->start);
     frame->is_estimated |= context->is_estimated;
     add_cost(&builder->job->profile, frame->self, context->self);
