@@ -4,7 +4,8 @@
 #include "base/unicode.h"
 
 enum {
-    DRAIN_SIZE = 1 << 16
+    DRAIN_SIZE = 1 << 16,
+    MOST_DIGITS = 20,
 };
 
 static void drain(struct jg_sink *sink)
@@ -44,14 +45,22 @@ void jg_put_text(struct jg_sink *sink, const char *text)
     jg_put_bytes(sink, text, jg_text_length(text));
 }
 
-static inline void put_digits(struct jg_sink *sink, uint64_t value, unsigned base, unsigned width)
+/* Returns the end of the digits. */
+JG_INLINE char *write_digits(char *start, uint64_t value, unsigned base, unsigned width)
 {
     unsigned digits = 1;
-    for (uint64_t rest = value / base; rest; rest /= base)
+    for (uint64_t rest = value; rest >= base; rest /= base)
         digits++;
-    digits = JG_MAX(digits, width);
-    for (char *start = extend(sink, digits); digits; value /= base)
-        start[--digits] = "0123456789abcdef"[value % base];
+    char *end = start + JG_MAX(digits, width);
+    for (char *next = end; next != start; value /= base)
+        *--next = "0123456789abcdef"[value % base];
+    return end;
+}
+
+JG_INLINE void put_digits(struct jg_sink *sink, uint64_t value, unsigned base, unsigned width)
+{
+    char *end = write_digits(extend(sink, MOST_DIGITS + width), value, base, width);
+    sink->buffer.count = (size_t)(end - sink->buffer.items);
 }
 
 void jg_put_decimal(struct jg_sink *sink, uint64_t value)
@@ -61,20 +70,13 @@ void jg_put_decimal(struct jg_sink *sink, uint64_t value)
 
 void jg_put_decimals(struct jg_sink *sink, const uint64_t *values, size_t count)
 {
-    enum {
-        MOST_DIGITS = 20
-    };
     char *next = extend(sink, count * (1 + MOST_DIGITS));
     for (const uint64_t *value = values; value != values + count; value++) {
-        *next = ' ';
-        next += 2;
-        for (uint64_t rest = *value; rest >= 10; rest /= 10)
-            next++;
-        char *digit = next;
-        uint64_t rest = *value;
-        for (; rest >= 10; rest /= 10)
-            *--digit = (char)('0' + rest % 10);
-        digit[-1] = (char)('0' + rest);
+        *next++ = ' ';
+        if (*value < 10) /* as most are */
+            *next++ = (char)('0' + *value);
+        else
+            next = write_digits(next, *value, 10, 1);
     }
     sink->buffer.count = (size_t)(next - sink->buffer.items);
 }
