@@ -120,10 +120,10 @@ static const char *next_part_path(void)
     return part_path(dumps.parts + 1);
 }
 
-static bool write_part(const char *path, const char *trigger, uint64_t iterations)
+static bool write_part(const char *path, const char *trigger, uint64_t iterations, bool is_last)
 {
-    struct jg_part_request request = {path, trigger, dumps.parts + 1, dumps.settings.combine_dumps,
-                                      iterations};
+    struct jg_part_request request = {
+        path, trigger, dumps.parts + 1, dumps.settings.combine_dumps, iterations, is_last};
     struct jg_summary summary = dumps.summary;
     if (!jg_write_part(&request, &summary))
         return false;
@@ -146,7 +146,7 @@ static bool dump(const char *trigger, const char *detail, uint64_t iterations)
     jg_put_text(&text, trigger);
     jg_put_text(&text, detail ? detail : "");
     const char *path = dumps.settings.combine_dumps ? jg_sink_text(&dumps.path) : next_part_path();
-    bool is_written = write_part(path, jg_sink_text(&text), iterations);
+    bool is_written = write_part(path, jg_sink_text(&text), iterations, false);
     if (is_written)
         zero();
     dumps.has_failed |= !is_written;
@@ -211,7 +211,7 @@ void jg_act_on_rule(enum jg_action action, const struct jg_function *function)
 /* Writes the counts without zeroing them. */
 static void write_snapshot(const char *path, const char *trigger)
 {
-    struct jg_part_request request = {path, trigger, dumps.parts + 1, false, 0};
+    struct jg_part_request request = {path, trigger, dumps.parts + 1, false, 0, false};
     dumps.has_failed |= !jg_write_part(&request, NULL);
 }
 
@@ -356,7 +356,7 @@ static void print_summary(void)
 void jg_dumps_finish(void)
 {
     uint64_t start = milliseconds();
-    if (!write_part(jg_sink_text(&dumps.path), "Program termination", 0))
+    if (!write_part(jg_sink_text(&dumps.path), "Program termination", 0, true))
         VG_(exit)(1);
     if (VG_(clo_stats))
         jg_warn("profile written in %llu ms", (unsigned long long)(milliseconds() - start));

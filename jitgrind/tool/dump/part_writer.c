@@ -221,6 +221,14 @@ static bool write_threads(const struct jg_part_request *request, struct jg_part 
     return is_written;
 }
 
+/* Only running code looks things up in these, so they can leave their memory to the report. */
+static void free_indexes(struct jg_profile *profile)
+{
+    jg_table_free(&profile->blocks.shapes);
+    jg_table_free(&profile->edges.table);
+    jg_table_free(&profile->tree.paths.table);
+}
+
 bool jg_write_part(const struct jg_part_request *request, struct jg_summary *summary)
 {
     struct jg_sink command = {0};
@@ -228,6 +236,8 @@ bool jg_write_part(const struct jg_part_request *request, struct jg_summary *sum
     eviction_list evictions = {0};
     jg_channels_poll(true);
     jg_prepare_reports(writer.profile);
+    if (request->is_last)
+        free_indexes(writer.profile);
     if (writer.data)
         jg_data_settle(writer.data);
     put_command(&command);

@@ -14,6 +14,7 @@ struct jg_part_request {
     uint32_t number;
     bool is_combined;    /* goes after the earlier parts in their file */
     uint64_t iterations; /* of a benchmark, or 0 */
+    bool is_last;        /* no more of the client will run */
 };
 
 /* The arguments outlive the run. */
