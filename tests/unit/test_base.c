@@ -36,6 +36,10 @@ TEST(the_table_equals_an_array_of_flags)
         else
             jg_table_add(&table, hash, &is_in[item]);
         is_in[item] = !found;
+        if (step % 5000 == 4000) {
+            jg_table_empty(&table);
+            jg_fill(is_in, 0, sizeof is_in);
+        }
     }
     jg_table_free(&table);
 }

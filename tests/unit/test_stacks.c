@@ -8,6 +8,7 @@
 #include "output/stacks.h"
 #include "profile/counting.h"
 #include "profile/transfers.h"
+#include "profile/tree/merging.h"
 #include "toy_run.h"
 
 /* Each function is named by a letter: a to k are machine code, and X to Z are interpreted. */
@@ -456,6 +457,31 @@ TEST(past_the_limit_threads_and_roles_keep_their_costs)
         .jumps = true, .sets_roles = true, .max_paths = 64, .describe = thread_and_role});
 }
 
+/* The old paths are freed as it goes, so the sanitizer has a part in this test. */
+TEST(merging_a_large_tree_keeps_the_dear_paths_and_sums_the_rest)
+{
+    static struct jg_interpreted functions[10000];
+    toy_start_with_stacks(JG_COUNT_OF(functions));
+    struct jg_call_tree *tree = &toy.profile.tree;
+    jg_free_paths(jg_take_paths(tree));
+    struct jg_path *top = jg_add_path(tree, &(struct jg_path){.kind = JG_PATH_TOP});
+    for (size_t i = 0; i < JG_COUNT_OF(functions); i++) {
+        struct jg_path *path = jg_extend_path(tree, top, JG_PATH_INTERPRETED, &functions[i], NULL);
+        jg_path_costs(tree, path)[tree->columns->of[JG_IR]] = i % 2 ? 1 : 1000000;
+    }
+    /* The second time, the paths are those that the first has made. */
+    for (int round = 0; round < 2; round++) {
+        jg_merge_cheap_paths(tree, 5001);
+        assert_int_equal(tree->paths.all.count, 5002);
+        for (size_t i = 1; i < tree->paths.all.count; i++) {
+            const struct jg_path *path = tree->paths.all.items[i];
+            assert_ptr_equal(path->parent, tree->paths.all.items[0]);
+            assert_int_equal(jg_path_instructions(tree, path), i == 2 ? 5000 : 1000000);
+        }
+    }
+    jg_profile_free(&toy.profile);
+}
+
 TEST(merging_bounds_the_tree_and_spares_a_hot_stack_that_comes_late)
 {
     start(1, (struct rules){9, .max_paths = 200, .describe = whole_stack});
@@ -509,6 +535,7 @@ int main(void)
         cmocka_unit_test(late_names_give_the_same_stacks),
         cmocka_unit_test(with_roles_folding_keeps_the_set_and_the_order_of_functions),
         cmocka_unit_test(past_the_limit_threads_and_roles_keep_their_costs),
+        cmocka_unit_test(merging_a_large_tree_keeps_the_dear_paths_and_sums_the_rest),
         cmocka_unit_test(merging_bounds_the_tree_and_spares_a_hot_stack_that_comes_late),
         cmocka_unit_test(depth_does_not_grow_the_tree),
     };

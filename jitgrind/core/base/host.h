@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+enum {
+    JG_CHUNK_SIZE = 1 << 18 /* most memory is asked for in pieces of this size */
+};
+
 /* Returns zeroed memory. Never returns NULL: without memory it calls jg_fail. */
 void *jg_allocate(size_t size);
 

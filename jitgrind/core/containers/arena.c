@@ -6,20 +6,21 @@
 enum {
     ALIGNMENT = 8,
     FIRST_CHUNK_SIZE = 1 << 12,
-    LARGEST_CHUNK_SIZE = 1 << 18,
 };
 
 struct jg_arena_chunk {
     struct jg_arena_chunk *older;
+    size_t size;
     _Alignas(ALIGNMENT) char bytes[];
 };
 
 static void add_chunk(struct jg_arena *arena, size_t needed)
 {
-    arena->chunk_size = JG_MIN(JG_MAX(arena->chunk_size * 2, FIRST_CHUNK_SIZE), LARGEST_CHUNK_SIZE);
-    size_t size = JG_MAX(arena->chunk_size, needed);
+    arena->chunk_size = JG_MIN(JG_MAX(arena->chunk_size * 2, FIRST_CHUNK_SIZE), JG_CHUNK_SIZE);
+    size_t size = JG_MAX(arena->chunk_size - sizeof(struct jg_arena_chunk), needed);
     struct jg_arena_chunk *chunk = jg_allocate(sizeof *chunk + size);
     chunk->older = arena->chunks;
+    chunk->size = size;
     arena->chunks = chunk;
     arena->next = chunk->bytes;
     arena->left = size;
@@ -62,6 +63,15 @@ void jg_arena_reuse(struct jg_arena *arena)
     jg_fill(kept->bytes, 0, used);
     arena->next = kept->bytes;
     arena->left += used;
+}
+
+void jg_arena_free_before(struct jg_arena *arena, const void *record)
+{
+    struct jg_arena_chunk *chunk = arena->chunks;
+    while ((uintptr_t)record - (uintptr_t)chunk->bytes >= chunk->size)
+        chunk = chunk->older;
+    release_chunks(chunk->older);
+    chunk->older = NULL;
 }
 
 void jg_arena_free(struct jg_arena *arena)

@@ -19,6 +19,9 @@ void *jg_arena_copy(struct jg_arena *arena, const void *bytes, size_t size);
 
 /* Forgets all records, and keeps some memory for new ones. */
 void jg_arena_reuse(struct jg_arena *arena);
+
+/* Frees most of the records that were taken before this one, and no others. */
+void jg_arena_free_before(struct jg_arena *arena, const void *record);
 void jg_arena_free(struct jg_arena *arena);
 
 #endif

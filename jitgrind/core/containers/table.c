@@ -1,6 +1,7 @@
 #include "containers/table.h"
 
 #include "base/host.h"
+#include "base/text.h"
 
 static void place(struct jg_table *table, uint32_t hash, void *item)
 {
@@ -56,6 +57,12 @@ void jg_table_remove(struct jg_table *table, uint64_t hash, const void *item)
             return;
         }
     }
+}
+
+void jg_table_empty(struct jg_table *table)
+{
+    jg_fill(table->items, 0, table->capacity * sizeof(void *));
+    table->count = 0;
 }
 
 void jg_table_free(struct jg_table *table)

@@ -49,6 +49,9 @@ void jg_table_add(struct jg_table *table, uint64_t hash, void *item);
 /* Does nothing if the item was not added with this hash. */
 void jg_table_remove(struct jg_table *table, uint64_t hash, const void *item);
 
+/* Removes all items, and keeps the room for as many. */
+void jg_table_empty(struct jg_table *table);
+
 /* Frees the table, not its items, and leaves it empty. */
 void jg_table_free(struct jg_table *table);
 

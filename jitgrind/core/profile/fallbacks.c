@@ -4,6 +4,11 @@
 #include "base/text.h"
 #include "base/tiers.h"
 #include "profile/stacks/paths.h"
+#include "profile/tree/merging.h"
+
+enum {
+    LOOK_AHEAD = 8 /* in paths */
+};
 
 /* One version of a function, with the instructions of all the paths that serve it. */
 struct owner {
@@ -55,15 +60,29 @@ static uint32_t find_owner(struct owners *owners, const struct jg_path *path)
     return path->parent && !is_unknown ? path->parent->number : 0;
 }
 
+/* A walk would otherwise spend its time waiting for each edge, and then for its callee. */
+static void prefetch(const struct jg_edge *later, const struct jg_edge *sooner)
+{
+    if (later) {
+        __builtin_prefetch(&later->callee);
+        __builtin_prefetch(&later->entry);
+    }
+    if (sooner)
+        __builtin_prefetch(sooner->entry ? (void *)&sooner->entry->region : sooner->callee);
+}
+
 static void find_owners(struct owners *owners, struct jg_running *running)
 {
     jg_charge_path(running, JG_TALLY_WORDS);
     owner_number(owners, NULL, NULL);
-    JG_EACH (path, &running->tree->paths.all) {
-        uint64_t costs[JG_EVENT_COUNT] = {0};
-        jg_add_path_costs(running->tree, costs, *path);
-        (*path)->number = find_owner(owners, *path);
-        owners->all.items[(*path)->number]->instructions += costs[running->columns->of[JG_IR]];
+    struct jg_path **paths = running->tree->paths.all.items;
+    size_t count = running->tree->paths.all.count;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * LOOK_AHEAD < count)
+            prefetch(paths[i + 2 * LOOK_AHEAD]->edge, paths[i + LOOK_AHEAD]->edge);
+        paths[i]->number = find_owner(owners, paths[i]);
+        owners->all.items[paths[i]->number]->instructions +=
+            jg_path_instructions(running->tree, paths[i]);
     }
 }
 

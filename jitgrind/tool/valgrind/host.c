@@ -1,6 +1,8 @@
 /* The core's host, inside Valgrind. */
 #include "base/host.h"
 
+#include <stdint.h>
+
 #include "pub_tool_basics.h"
 
 #include "pub_tool_libcassert.h"
@@ -15,6 +17,15 @@ enum {
     MADV_DONTNEED = 4, /* Valgrind's heap is private and anonymous, so it then reads as zeroes */
     WORTH_A_SYSTEM_CALL = 1 << 17, /* in bytes; a page is at most half of that */
 };
+
+struct header {
+    _Alignas(16) size_t size;
+    struct header *next_spare;
+};
+
+/* Valgrind would fill these with junk and unmap them, and the next ones would fault page by page.
+ */
+static struct header *spare_chunks;
 
 void jg_clear(void *memory, size_t size)
 {
@@ -33,6 +44,11 @@ void jg_clear(void *memory, size_t size)
 
 void *jg_allocate(size_t size)
 {
+    struct header *chunk = spare_chunks;
+    if (chunk && size == JG_CHUNK_SIZE) {
+        spare_chunks = chunk->next_spare;
+        return VG_(memset)(chunk + 1, 0, size);
+    }
     void *memory = jg_reallocate(NULL, size);
     jg_clear(memory, size);
     return memory;
@@ -42,13 +58,25 @@ void *jg_allocate(size_t size)
  * back. So the tool uses that heap too. */
 void *jg_reallocate(void *memory, size_t size)
 {
-    return vgModuleLocal_dinfo_realloc("jitgrind", memory, size ? size : 1);
+    struct header *header = memory ? (struct header *)memory - 1 : NULL;
+    if (size > SIZE_MAX / 2)
+        jg_fail("out of memory");
+    header = vgModuleLocal_dinfo_realloc("jitgrind", header, sizeof *header + size);
+    header->size = size;
+    return header + 1;
 }
 
 void jg_release(void *memory)
 {
-    if (memory)
-        vgModuleLocal_dinfo_free(memory);
+    if (!memory)
+        return;
+    struct header *header = (struct header *)memory - 1;
+    if (header->size != JG_CHUNK_SIZE) {
+        vgModuleLocal_dinfo_free(header);
+        return;
+    }
+    header->next_spare = spare_chunks;
+    spare_chunks = header;
 }
 
 void jg_warn(const char *format, ...)

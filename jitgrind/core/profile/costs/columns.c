@@ -39,8 +39,11 @@ void jg_add_costs(const struct jg_columns *columns, uint64_t *sum, const uint64_
 
 void jg_add_tally(const struct jg_columns *columns, uint64_t *sum, const struct jg_tally *tally)
 {
-    for (unsigned word = 0; word < JG_TALLY_WORDS; word++)
-        for (unsigned lane = 0; tally->words[word] && lane < JG_TALLY_LANES; lane++)
-            sum[columns->of[jg_tally_events[word][lane]]] +=
-                jg_tally_lane(tally->words[word], lane);
+#pragma GCC unroll 3
+    for (unsigned word = 0; word < JG_TALLY_WORDS; word++) {
+        uint64_t lanes = tally->words[word];
+#pragma GCC unroll 4
+        for (unsigned lane = 0; lane < JG_TALLY_LANES; lane++)
+            sum[columns->of[jg_tally_events[word][lane]]] += jg_tally_lane(lanes, lane);
+    }
 }

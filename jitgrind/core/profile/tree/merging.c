@@ -3,40 +3,41 @@
 #include "base/text.h"
 
 enum {
-    MAGNITUDES = 8 * 62
+    MAGNITUDES = 8 * 62,
+    PATHS_BETWEEN_RELEASES = 1024,
 };
 
 /* What becomes of a path. */
-struct fate {
+union fate {
     uint64_t instructions; /* with those of its callees */
-    struct jg_path *heir;  /* its copy, or that of its nearest ancestor that has one */
+    struct jg_path *heir;  /* then its copy, or that of its nearest ancestor that has one */
 };
 
 /* Grows with the logarithm of `value`, by eight for each doubling. */
 static unsigned magnitude(uint64_t value)
 {
-    unsigned halvings = 0;
-    for (; value >= 16; value /= 2)
-        halvings++;
-    return 8 * halvings + (unsigned)value;
+    unsigned halvings = value < 16 ? 0 : 60 - (unsigned)__builtin_clzll(value);
+    return 8 * halvings + (unsigned)(value >> halvings);
 }
 
-static void sum_instructions(const struct jg_call_tree *tree, struct fate *fates)
+/* Leaves in each path's `number` the index of its parent. */
+static void sum_instructions(const struct jg_call_tree *tree, union fate *fates)
 {
     struct jg_path **paths = tree->paths.all.items;
-    for (size_t i = 0; i < tree->paths.all.count; i++)
+    for (size_t i = 0; i < tree->paths.all.count; i++) {
         paths[i]->number = (uint32_t)i;
+        fates[i].instructions = jg_path_instructions(tree, paths[i]);
+    }
     for (size_t i = tree->paths.all.count; i--;) {
-        uint64_t costs[JG_EVENT_COUNT] = {0};
-        jg_add_path_costs(tree, costs, paths[i]);
-        fates[i].instructions += costs[tree->columns->of[JG_IR]];
-        if (paths[i]->parent)
-            fates[paths[i]->parent->number].instructions += fates[i].instructions;
+        if (paths[i]->parent) {
+            paths[i]->number = paths[i]->parent->number;
+            fates[paths[i]->number].instructions += fates[i].instructions;
+        }
     }
 }
 
 /* The least magnitude, above 0, that no more than `wanted` paths reach. */
-static unsigned least_kept(const struct fate *fates, size_t count, size_t wanted)
+static unsigned least_kept(const union fate *fates, size_t count, size_t wanted)
 {
     size_t counts[MAGNITUDES] = {0};
     for (size_t i = 0; i < count; i++)
@@ -53,9 +54,10 @@ static struct jg_path *keep(struct jg_call_tree *tree, const struct jg_path *pat
     struct jg_path copy = *path;
     copy.parent = parent;
     copy.costs = NULL;
+    struct jg_path *kept = jg_add_path(tree, &copy);
     if (path->costs)
-        jg_add_costs(tree->columns, jg_path_costs(tree, &copy), path->costs);
-    return jg_add_path(tree, &copy);
+        jg_add_costs(tree->columns, jg_path_costs(tree, kept), path->costs);
+    return kept;
 }
 
 static void merge(struct jg_call_tree *tree, const struct jg_path *path, struct jg_path *heir)
@@ -68,23 +70,35 @@ static void merge(struct jg_call_tree *tree, const struct jg_path *path, struct 
     tree->merged += path->kind != JG_PATH_MERGED;
 }
 
+/* The table and the list stay, as they will fill up again. No path leaves more than one in its
+ * place, so the new list never overtakes the old one. */
+static struct jg_paths start_again(struct jg_call_tree *tree)
+{
+    struct jg_paths old = jg_take_paths(tree);
+    tree->paths = (struct jg_paths){.table = old.table, .all = old.all};
+    jg_table_empty(&tree->paths.table);
+    tree->paths.all.count = 0;
+    return old;
+}
+
 void jg_merge_cheap_paths(struct jg_call_tree *tree, size_t count)
 {
-    struct fate *fates = jg_allocate(tree->paths.all.count * sizeof *fates);
+    union fate *fates = jg_reallocate(NULL, tree->paths.all.count * sizeof *fates);
     sum_instructions(tree, fates);
     unsigned least = least_kept(fates, tree->paths.all.count, count);
-    struct jg_paths old = jg_take_paths(tree);
-    jg_table_free(&old.table);
-    JG_EACH (item, &old.all) {
-        const struct jg_path *path = *item;
-        struct fate *fate = &fates[path->number];
-        fate->heir = path->parent ? fates[path->parent->number].heir : NULL;
-        bool is_dear = magnitude(fate->instructions) >= least && path->kind != JG_PATH_MERGED;
+    struct jg_paths old = start_again(tree);
+    for (size_t i = 0; i < old.all.count; i++) {
+        const struct jg_path *path = old.all.items[i];
+        /* The arena has the paths in order, each before its costs. The new ones reuse its room. */
+        if (i % PATHS_BETWEEN_RELEASES == 0)
+            jg_arena_free_before(&old.arena, path);
+        bool is_dear = magnitude(fates[i].instructions) >= least && path->kind != JG_PATH_MERGED;
+        fates[i].heir = path->parent ? fates[path->number].heir : NULL;
         if (is_dear || path->kind == JG_PATH_TOP || path->kind == JG_PATH_THREAD)
-            fate->heir = keep(tree, path, fate->heir);
+            fates[i].heir = keep(tree, path, fates[i].heir);
         else
-            merge(tree, path, fate->heir);
+            merge(tree, path, fates[i].heir);
     }
-    jg_free_paths(old);
+    jg_arena_free(&old.arena);
     jg_release(fates);
 }
