@@ -134,6 +134,14 @@ static struct reading reading_for(const struct options *options, const plan *ste
     return reading;
 }
 
+/* The summary alone, which follows every run, has the calls only to estimate missing stacks. */
+static bool needs_graph(const struct job *job, const plan *steps)
+{
+    if (JG_LAST(steps).write == view_next_steps && !shows_call_graph(&job->options))
+        return job->why_no_stacks;
+    return job->profile.reading.detail & KEEP_CALLS;
+}
+
 int main(int count, char **words)
 {
     /* Static, so that what lives to the end need not be freed a piece at a time. */
@@ -146,7 +154,7 @@ int main(int count, char **words)
 
     job.profile.reading = reading_for(&job.options, &steps);
     job_read_profiles(&job);
-    if (job.profile.reading.detail & KEEP_CALLS)
+    if (needs_graph(&job, &steps))
         job.graph = graph_build(&job.profile);
     job_select_events(&job);
     job_check_patterns(&job);
