@@ -39,8 +39,7 @@ void *jg_arena_take(struct jg_arena *arena, size_t size)
 void *jg_arena_copy(struct jg_arena *arena, const void *bytes, size_t size)
 {
     void *copy = jg_arena_take(arena, size);
-    jg_copy(copy, bytes, size);
-    return copy;
+    return size ? __builtin_memcpy(copy, bytes, size) : copy;
 }
 
 static void release_chunks(struct jg_arena_chunk *chunk)

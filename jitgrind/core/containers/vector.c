@@ -25,7 +25,7 @@ struct sorter {
     char *scratch;
 };
 
-/* Valgrind's memmove is slow for the small items that most sorts move. */
+/* Valgrind's memmove, which jg_copy calls, moves single bytes. */
 static void move_item(char *to, const char *from, size_t size)
 {
     if (size == sizeof(void *))
@@ -33,7 +33,7 @@ static void move_item(char *to, const char *from, size_t size)
     else if (size == sizeof(struct jg_keyed))
         __builtin_memcpy(to, from, sizeof(struct jg_keyed));
     else
-        jg_copy(to, from, size);
+        __builtin_memcpy(to, from, size);
 }
 
 static void merge(const struct sorter *sorter, char *first, const char *second, const char *end)
@@ -43,7 +43,7 @@ static void merge(const struct sorter *sorter, char *first, const char *second, 
         return;
     const char *left = sorter->scratch;
     const char *left_end = left + (second - first);
-    jg_copy(sorter->scratch, first, (size_t)(second - first));
+    __builtin_memcpy(sorter->scratch, first, (size_t)(second - first));
     for (; left < left_end; first += size) {
         const char **source = second < end && sorter->compare(second, left) < 0 ? &second : &left;
         move_item(first, *source, size);

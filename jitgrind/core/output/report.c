@@ -2,6 +2,10 @@
 
 #include "base/text.h"
 
+enum {
+    LOOK_AHEAD = 4
+};
+
 void jg_prepare_reports(struct jg_profile *profile)
 {
     jg_settle_stacks(&profile->threads, false);
@@ -131,7 +135,11 @@ static void add_counters(struct jg_report *report, const struct jg_counters *cou
         return;
     }
     struct jg_run run = {counters, jg_owner_of(report->profile, counters, 0), NULL, 0, 1};
-    for (unsigned i = 1; i < count; i++, run.count++) {
+    /* Native code without a symbol has stand-ins in order of address, and they take a search. */
+    if (!counters->owners && run.region->is_native &&
+        jg_owner_of(report->profile, counters, count - 1) == run.region)
+        run.count = count;
+    for (unsigned i = run.count; i < count; i++, run.count++) {
         owner = jg_owner_of(report->profile, counters, i);
         if (owner != run.region) {
             add_run(report, run);
@@ -163,8 +171,13 @@ static void add_self_costs(struct jg_report *report)
         if (is_wanted(report, set) && jg_has_counted(&report->profile->columns, set))
             JG_PUSH(&sets, (struct jg_keyed){set->block->shape.address, set});
     JG_SORT(&sets, compare_sets);
-    JG_EACH (set, &sets)
-        add_counters(report, set->item);
+    for (size_t i = 0; i < sets.count; i++) {
+        if (i + 2 * LOOK_AHEAD < sets.count) {
+            jg_prefetch_record(sets.items[i + 2 * LOOK_AHEAD].item);
+            jg_prefetch_record(((struct jg_counters *)sets.items[i + LOOK_AHEAD].item)->block);
+        }
+        add_counters(report, sets.items[i].item);
+    }
     JG_VECTOR_FREE(&sets);
 }
 

@@ -43,6 +43,14 @@ struct jg_report {
     uint64_t unnamed_instructions;
 };
 
+/* Blocks, counters and edges lie in the order in which they first ran, and take about three lines
+ * each. A writer that did not ask for them early would mostly wait for memory. */
+static inline void jg_prefetch_record(const void *record)
+{
+    for (unsigned line = 0; line < 3; line++)
+        __builtin_prefetch((const char *)record + 64 * line);
+}
+
 /* Settles open frames and late names. Due before reports are built. */
 void jg_prepare_reports(struct jg_profile *profile);
 

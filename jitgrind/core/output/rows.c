@@ -257,8 +257,19 @@ static void limit_to_total(struct jg_rows *rows)
     }
 }
 
+static void prefetch(const struct jg_report_function *function)
+{
+    for (const struct jg_run *run = function->runs; run; run = run->next)
+        jg_prefetch_record(run->counters);
+    for (const struct jg_report_edge *edge = function->edges; edge; edge = edge->next)
+        jg_prefetch_record(edge->edge);
+    for (const struct jg_run *run = function->runs; run; run = run->next)
+        jg_prefetch_record(run->counters->block);
+}
+
 void jg_collect_rows(struct jg_rows *rows, const struct jg_report_function *function)
 {
+    prefetch(function);
     jg_arena_reuse(&rows->arena);
     rows->sorted.count = 0;
     for (const struct jg_run *run = function->runs; run; run = run->next)
