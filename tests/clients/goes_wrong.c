@@ -41,6 +41,15 @@ static void start_threads(unsigned count)
     wait_for_all(&barrier);
 }
 
+static void print_status(void)
+{
+    FILE *status = fopen("/proc/self/status", "r");
+    for (int next; status && (next = getc(status)) != EOF;)
+        putchar(next);
+    if (status)
+        fclose(status);
+}
+
 static void run_unnamed_code(void)
 {
     /* mov ecx, 1000000; again: dec ecx; jnz again; ret */
@@ -67,6 +76,8 @@ int main(int count, char **words)
         run_unnamed_code();
     else if (strcmp(action, "wait") == 0 && printf("%d\n", getpid()) && !fflush(stdout))
         pause();
+    if (strcmp(words[count - 1], "status") == 0)
+        print_status();
     fputs("unfinished", stderr);
     return 0;
 }

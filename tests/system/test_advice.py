@@ -82,6 +82,13 @@ def test_the_command_has_room_for_more_than_500_threads(program, tmp_path):
     assert "--max-threads" not in run([JITGRIND, "--dry-run", program], env=own).stdout
 
 
+def test_threads_and_the_room_for_more_take_little_memory(program, tmp_path):
+    """Valgrind alone would hold 1 MB for each thread, and 7 KB for each that there is room for."""
+    options = ("-q", *FAST, "--max-threads=20000", program, "threads", 200)
+    result = run_tool(tmp_path, *options, "status")
+    assert int(re.search(r"RssAnon:\s+(\d+) kB", result.stdout)[1]) < 100_000
+
+
 @pytest.mark.parametrize("mode", ["no", "yes"])
 @pytest.mark.parametrize("limit", [5, 70])  # past 64, the tool first hides Valgrind's records
 def test_past_the_limit_on_threads_there_is_advice_and_a_profile(program, tmp_path, mode, limit):

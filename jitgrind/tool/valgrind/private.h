@@ -84,6 +84,10 @@ extern Bool VG_(is_exiting)(ThreadId thread);
 extern Bool VG_(is_valid_tid)(ThreadId thread);
 extern void VG_(client_syscall)(ThreadId thread, UInt trap);
 
+/* Makes Valgrind's own stack for a thread, and sets *top. Returns NULL if it cannot. */
+extern void *VG_(am_alloc_VgStack)(Addr *top);
+extern Word VG_(clo_valgrind_stacksize);
+
 /* The records of all threads are one array. */
 extern void *VG_(get_ThreadState)(ThreadId thread);
 

@@ -7,7 +7,8 @@
 #include "pub_tool_threadstate.h"
 
 enum {
-    FIRST_COUNT = 64
+    FIRST_COUNT = 64,
+    WATCHED_STACK = 16 << 10, /* in bytes; Valgrind looks at a quarter of that */
 };
 
 static struct {
@@ -54,4 +55,15 @@ void jg_fit_thread_records(void)
         hide_records();
     if (VG_N_THREADS < records.limit && VG_(is_valid_tid)(VG_N_THREADS - 1))
         restore(VG_N_THREADS++);
+}
+
+/* Valgrind fills all of a stack with a pattern, but looks for that only at its far end. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name */
+void *__wrap_vgPlain_am_alloc_VgStack(Addr *top)
+{
+    void *stack = __real_vgPlain_am_alloc_VgStack(top);
+    Word size = VG_(clo_valgrind_stacksize) - WATCHED_STACK;
+    if (stack && size > 0 && jg_uses_internals())
+        jg_clear((char *)*top - size, (size_t)size);
+    return stack;
 }

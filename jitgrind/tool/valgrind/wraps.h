@@ -21,9 +21,10 @@ JG_DECLARE_WRAP(vgPlain_poll_signals);
 JG_DECLARE_WRAP(vgPlain_add_to_transtab);
 JG_DECLARE_WRAP(vgPlain_add_to_unredir_transtab);
 JG_DECLARE_WRAP(vgPlain_am_get_advisory);
-/* These two are not checked, since without them Valgrind only does more work. */
+/* These are not checked, since without them Valgrind only takes more time or memory. */
 JG_DECLARE_WRAP(vgModuleLocal_read_callframe_info_dwarf3);
 JG_DECLARE_WRAP(vgPlain_get_StackTrace);
+JG_DECLARE_WRAP(vgPlain_am_alloc_VgStack);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 struct jg_internals_settings {
