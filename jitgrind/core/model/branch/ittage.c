@@ -33,73 +33,81 @@ struct ittage {
     struct entry tables[][TABLES];
 };
 
-/* Position 0 is the base entry; the tables follow. */
-struct lookup {
-    struct entry *entries[TABLES + 1];
-    uint16_t tags[TABLES + 1];
-    unsigned provider;
-};
-
 JG_INLINE uint16_t hash_target(uint64_t target)
 {
     return jg_hash_address(target) >> 16;
 }
 
-JG_INLINE void look_up(const struct jg_branches *branches, uint32_t key, struct lookup *lookup)
+JG_INLINE uint32_t hash_for(const struct jg_branches *branches, uint32_t key, unsigned table)
 {
-    struct ittage *ittage = branches->target.state;
-    unsigned matches = 1;
-#pragma GCC unroll 8
-    for (unsigned table = 0; table < TABLES; table++) {
-        uint32_t hash = key + jg_history_hash(&branches->history, history_lengths[table]);
-        size_t index = hash >> branches->target.index_shift;
-        struct entry *entry = &ittage->tables[index][table];
-        lookup->entries[table + 1] = entry;
-        lookup->tags[table + 1] = hash & TAG;
-        matches |= (unsigned)((entry->state & TAG) == (hash & TAG)) << (table + 1);
-    }
-    lookup->provider = 31 - __builtin_clz(matches);
+    return key + jg_history_hash(&branches->history, history_lengths[table]);
 }
 
-/* An entry that was right last time keeps its target through one miss. */
-JG_INLINE void train_entry(struct entry *entry, uint16_t target)
+JG_INLINE struct entry *entry_for(const struct jg_branches *branches, uint32_t hash, unsigned table)
 {
-    if (entry->target == target)
-        entry->state |= CONFIDENT | USEFUL;
-    else if (entry->state & CONFIDENT)
-        entry->state &= ~CONFIDENT;
-    else
-        *entry = (struct entry){entry->state & TAG, target};
+    struct ittage *ittage = branches->target.state;
+    return &ittage->tables[hash >> branches->target.index_shift][table];
+}
+
+/* The entry that matches with the longest history, or else the base. */
+JG_INLINE struct entry *find_provider(const struct jg_branches *branches, struct site *site,
+                                      uint32_t key)
+{
+    struct entry *provider = &site->base;
+#pragma GCC unroll 8
+    for (unsigned table = 0; table < TABLES; table++) {
+        uint32_t hash = hash_for(branches, key, table);
+        struct entry *entry = entry_for(branches, hash, table);
+        provider = jg_select_pointer((entry->state ^ hash) & TAG, provider, entry);
+    }
+    return provider;
 }
 
 /* Takes the first entry with a longer history that is not useful. Those passed over age. A new one
  * starts as useful, or two histories with one index would replace each other for ever. */
-static void allocate(const struct lookup *lookup, uint16_t target)
+JG_INLINE void allocate(struct jg_branches *branches, const struct entry *provider, uint32_t key,
+                        uint16_t target)
 {
-    for (unsigned position = lookup->provider + 1; position <= TABLES; position++) {
-        struct entry *entry = lookup->entries[position];
+    struct ittage *ittage = branches->target.state;
+    ptrdiff_t offset = (const char *)provider - (const char *)ittage->tables;
+    unsigned first = offset < 0 ? 0 : offset / sizeof *provider % TABLES + 1;
+#pragma GCC unroll 8
+    for (unsigned table = 0; table < TABLES; table++) {
+        if (table < first)
+            continue;
+        uint32_t hash = hash_for(branches, key, table);
+        struct entry *entry = entry_for(branches, hash, table);
         if (!(entry->state & USEFUL)) {
-            *entry = (struct entry){lookup->tags[position] | USEFUL, target};
+            *entry = (struct entry){(hash & TAG) | USEFUL, target};
             return;
         }
         entry->state &= ~USEFUL;
     }
 }
 
+JG_NOINLINE jg_event_set run_missed(struct jg_branches *branches, uint64_t address,
+                                    struct entry *provider, uint64_t destination)
+{
+    uint16_t target = hash_target(destination);
+    allocate(branches, provider, jg_hash_address(address), target);
+    /* An entry that was right last time keeps its target through one miss. */
+    if (provider->state & CONFIDENT)
+        provider->state &= ~CONFIDENT;
+    else
+        *provider = (struct entry){provider->state & TAG, target};
+    return jg_resolve_indirect(branches, address, destination, true);
+}
+
 JG_NOINLINE jg_event_set run_tables(struct jg_branches *branches, uint64_t address,
                                     struct site *site, uint64_t destination)
 {
     uint16_t target = hash_target(destination);
-    struct lookup lookup;
-    lookup.entries[0] = &site->base;
-    look_up(branches, jg_hash_address(address), &lookup);
-    struct entry *provider = lookup.entries[lookup.provider];
-    bool missed = provider->target != target;
-    if (missed)
-        allocate(&lookup, target);
-    site->doubt = site->base.target == target ? site->doubt - 1 : PATIENCE;
-    train_entry(provider, target);
-    return jg_resolve_indirect(branches, address, destination, missed);
+    site->doubt = jg_select(site->base.target == target, site->doubt - 1, PATIENCE);
+    struct entry *provider = find_provider(branches, site, jg_hash_address(address));
+    if (JG_UNLIKELY(provider->target != target))
+        return run_missed(branches, address, provider, destination);
+    provider->state |= CONFIDENT | USEFUL;
+    return jg_resolve_indirect(branches, address, destination, false);
 }
 
 static jg_event_set run(struct jg_branches *branches, uint64_t address, uint64_t next JG_UNUSED,

@@ -16,10 +16,12 @@ enum {
     JG_LONGEST_LOOP = 1023,
 };
 
+_Static_assert(JG_LOOP_PATIENCE == UINT8_MAX / 2, "a surprise only has to set bits of the state");
+
 struct jg_loop {
     uint16_t run, last_run;
     uint8_t state; /* the direction, plus twice the right predictions still needed to be steady */
-    bool run_repeats;
+    uint8_t run_repeats; /* 0 or 1 */
 };
 
 JG_INLINE bool jg_loop_is_steady(const struct jg_loop *loop)
@@ -45,16 +47,16 @@ JG_INLINE bool jg_loop_goes_on(struct jg_loop *loop, bool taken)
 JG_INLINE void jg_loop_train(struct jg_loop *loop, bool taken, bool is_steady)
 {
     unsigned run = loop->run, last_run = loop->last_run, state = loop->state;
-    unsigned exits = (state ^ taken) & 1, wrong = jg_loop_predict(loop) != taken;
-    unsigned turns = exits & !run; /* two exits in a row: the loop goes the other way */
-    unsigned is_loop = (run == last_run) & (run - 1 < JG_LONGEST_LOOP);
-    unsigned surprised =
-        is_steady && !run && !last_run ? 0 : wrong; /* a first outcome is no surprise */
-    state = jg_select(surprised, 2 * JG_LOOP_PATIENCE | (state & 1), is_steady ? state : state - 2);
-    loop->state = state ^ turns;
-    loop->run_repeats = jg_select(exits, is_loop, loop->run_repeats & !wrong);
-    loop->last_run = jg_select(exits ^ turns, run, last_run);
-    loop->run = jg_select(exits, turns, run + 1);
+    unsigned exits = (state ^ taken) & 1, is_due = run == last_run, repeats = loop->run_repeats;
+    unsigned ends = exits & (run != 0); /* after two exits in a row the loop goes the other way */
+    unsigned surprised = exits ^ (is_due & repeats);
+    if (is_steady && !run && !last_run)
+        surprised = 0; /* a first outcome is no surprise */
+    loop->run = (run + 1) & (ends - 1);
+    loop->last_run = jg_select(ends, run, last_run);
+    loop->state =
+        ((is_steady ? state : state - 2) | (-surprised & 2 * JG_LOOP_PATIENCE)) ^ exits ^ ends;
+    loop->run_repeats = (is_due & ends & (run <= JG_LONGEST_LOOP)) | (repeats & ~(is_due | exits));
 }
 
 #endif

@@ -39,93 +39,110 @@ struct tage {
     uint16_t tables[][TABLES];
 };
 
-/* Position 0 is the base entry; the tables follow. */
-struct lookup {
-    uint32_t hashes[TABLES + 1];
-    uint16_t *entries[TABLES + 1];
-    unsigned matches;
-};
-
-JG_INLINE void look_up(const struct jg_branches *branches, struct site *site, uint32_t key,
-                       struct lookup *lookup)
+JG_INLINE uint32_t hash_for(const struct jg_branches *branches, uint32_t key, unsigned table)
 {
-    struct tage *tage = branches->direction.state;
-    unsigned matches = 0;
-#pragma GCC unroll 8
-    for (unsigned table = TABLES; table--;) {
-        uint32_t hash = key + jg_history_hash(&branches->history, history_lengths[table]);
-        uint16_t *entry = &tage->tables[hash >> branches->direction.index_shift][table];
-        lookup->hashes[table + 1] = hash;
-        lookup->entries[table + 1] = entry;
-        matches = 2 * matches + ((uint16_t)(*entry ^ hash) <= (uint16_t)~TAG);
-    }
-    lookup->entries[0] = &site->base;
-    lookup->matches = 2 * matches + 1;
+    return key + jg_history_hash(&branches->history, history_lengths[table]);
 }
 
-JG_INLINE unsigned longest(unsigned matches)
+JG_INLINE uint16_t *entry_for(const struct jg_branches *branches, uint32_t hash, unsigned table)
 {
-    return 31 - __builtin_clz(matches);
+    struct tage *tage = branches->direction.state;
+    return &tage->tables[hash >> branches->direction.index_shift][table];
+}
+
+/* The entry that matches with the longest history, or else the base. */
+JG_INLINE uint16_t *find_provider(const struct jg_branches *branches, struct site *site,
+                                  uint32_t key)
+{
+    uint16_t *provider = &site->base;
+#pragma GCC unroll 8
+    for (unsigned table = 0; table < TABLES; table++) {
+        uint32_t hash = hash_for(branches, key, table);
+        uint16_t *entry = entry_for(branches, hash, table);
+        provider = jg_select_pointer((*entry ^ hash) & TAG, provider, entry);
+    }
+    return provider;
 }
 
 /* Takes the first entry with a longer history that is not useful. Those passed over age. A new one
- * starts as useful, or two histories with one index would replace each other for ever. */
-JG_INLINE void allocate(const struct lookup *lookup, unsigned provider, bool taken)
+ * starts as useful, or two histories with one index would replace each other for ever. Which
+ * entry it will be is hard for the host to foresee, so there is no branch. */
+JG_INLINE void allocate(struct jg_branches *branches, const uint16_t *provider, uint32_t key,
+                        bool taken)
 {
-    for (unsigned position = provider + 1; position <= TABLES; position++) {
-        uint16_t *entry = lookup->entries[position];
-        if (!(*entry & USEFUL)) {
-            *entry = (lookup->hashes[position] & TAG) | USEFUL | (WEAKLY_NOT_TAKEN + taken);
-            return;
-        }
-        *entry &= ~USEFUL;
+    struct tage *tage = branches->direction.state;
+    ptrdiff_t offset = (const char *)provider - (const char *)tage->tables;
+    unsigned first = jg_select(offset < 0, 0, offset / sizeof *provider % TABLES + 1);
+    unsigned searching = 1;
+#pragma GCC unroll 8
+    for (unsigned table = 0; table < TABLES; table++) {
+        uint32_t hash = hash_for(branches, key, table);
+        uint16_t *entry = entry_for(branches, hash, table);
+        unsigned old = *entry, visits = searching & (table >= first), is_useful = old / USEFUL & 1;
+        unsigned fresh = (hash & TAG) | USEFUL | (WEAKLY_NOT_TAKEN + taken);
+        *entry = jg_select(visits, jg_select(is_useful, old & ~USEFUL, fresh), old);
+        searching &= ~visits | is_useful;
     }
 }
 
 /* Weighs TAGE's counter against how such predictions have turned out, and returns the verdict. */
-JG_INLINE bool correct(struct tage *tage, const struct lookup *lookup, uint32_t key,
-                       unsigned counter, bool taken)
+JG_INLINE bool correct(struct jg_branches *branches, uint32_t key, unsigned counter, bool taken)
 {
     const unsigned shift = 32 - CORRECTOR_BITS;
+    struct tage *tage = branches->direction.state;
     int8_t *bias = &tage->bias_weights[(key >> shift) ^ counter];
-    int8_t *path = &tage->path_weights[(lookup->hashes[1] >> shift) ^ (counter >= WEAKLY_TAKEN)];
-    int sum = TAGE_VOTE * (2 * (int)counter - COUNTER) + 2 * (*bias + *path);
+    int8_t *path =
+        &tage->path_weights[(hash_for(branches, key, 0) >> shift) ^ (counter >= WEAKLY_TAKEN)];
+    int bias_weight = *bias, path_weight = *path;
+    int sum = TAGE_VOTE * (2 * (int)counter - COUNTER) + 2 * (bias_weight + path_weight);
     int sign = taken ? 1 : -1, trains = sign * sum < CORRECTOR_MARGIN;
-    *bias = (int8_t)(*bias + sign * (trains & (sign * *bias < MAX_WEIGHT)));
-    *path = (int8_t)(*path + sign * (trains & (sign * *path < MAX_WEIGHT)));
+    *bias = (int8_t)(bias_weight + sign * (trains & (sign * bias_weight < MAX_WEIGHT)));
+    *path = (int8_t)(path_weight + sign * (trains & (sign * path_weight < MAX_WEIGHT)));
     return sum > 0;
 }
 
-/* Predicts from a provider that is unsure or wrong, and trains. Returns whether it missed. */
-JG_INLINE bool predict_unsure(struct tage *tage, const struct lookup *lookup, uint32_t key,
-                              bool taken)
+/* Predicts from a provider that is unsure or wrong, and trains. */
+JG_INLINE jg_event_set run_unsure(struct jg_branches *branches, uint64_t address,
+                                  uint16_t *provider, uint64_t target, bool taken)
 {
-    unsigned provider = longest(lookup->matches);
-    uint16_t *entry = lookup->entries[provider];
-    unsigned counter = *entry & COUNTER;
+    uint32_t key = jg_hash_address(address);
+    unsigned entry = *provider, counter = entry & COUNTER;
     bool provider_missed = (counter >= WEAKLY_TAKEN) != taken;
-    bool missed = correct(tage, lookup, key, counter, taken) != taken;
+    bool missed = correct(branches, key, counter, taken) != taken;
     missed |= counter == COUNTER * !taken; /* a saturated counter is not corrected */
-    *entry = (taken ? *entry + 1 : *entry - 1) | (provider_missed ? 0 : USEFUL);
+    *provider = (taken ? entry + 1 : entry - 1) | (provider_missed ? 0 : USEFUL);
     if (missed & provider_missed)
-        allocate(lookup, provider, taken);
-    return missed;
+        allocate(branches, provider, key, taken);
+    return jg_resolve_conditional(branches, address, target, taken, missed);
+}
+
+JG_NOINLINE jg_event_set run_unsure_taken(struct jg_branches *branches, uint64_t address,
+                                          uint16_t *provider, uint64_t target)
+{
+    return run_unsure(branches, address, provider, target, true);
+}
+
+JG_NOINLINE jg_event_set run_unsure_not_taken(struct jg_branches *branches, uint64_t address,
+                                              uint16_t *provider)
+{
+    return run_unsure(branches, address, provider, 0, false);
 }
 
 JG_INLINE jg_event_set run_tables(struct jg_branches *branches, uint64_t address, struct site *site,
                                   uint64_t target, bool taken)
 {
-    uint32_t key = jg_hash_address(address);
-    struct lookup lookup;
-    look_up(branches, site, key, &lookup);
+    uint16_t *provider = find_provider(branches, site, jg_hash_address(address));
     jg_loop_train(&site->loop, taken, false);
-    uint16_t *provider = lookup.entries[longest(lookup.matches)];
-    bool missed = false;
-    if (JG_LIKELY((*provider & COUNTER) == COUNTER * taken))
+    if (taken) {
+        if ((*provider & COUNTER) != COUNTER)
+            return run_unsure_taken(branches, address, provider, target);
         *provider |= USEFUL;
-    else
-        missed = predict_unsure(branches->direction.state, &lookup, key, taken);
-    return jg_resolve_conditional(branches, address, target, taken, missed);
+        return jg_resolve_conditional(branches, address, target, true, false);
+    }
+    if (*provider & COUNTER)
+        return run_unsure_not_taken(branches, address, provider);
+    *provider |= USEFUL;
+    return jg_resolve_conditional(branches, address, target, false, false);
 }
 
 JG_NOINLINE jg_event_set run_tables_taken(struct jg_branches *branches, uint64_t address,
@@ -150,25 +167,17 @@ JG_NOINLINE jg_event_set run_loop(struct jg_branches *branches, uint64_t address
     return jg_resolve_conditional(branches, address, target, taken, missed);
 }
 
-JG_INLINE jg_event_set run_outcome(struct jg_branches *branches, uint64_t address, uint64_t target,
-                                   bool taken)
-{
-    struct tage *tage = branches->direction.state;
-    struct site *site = &tage->sites[jg_hash_address(address) >> (32 - SITE_BITS)];
-    if (jg_loop_goes_on(&site->loop, taken))
-        return jg_resolve_conditional(branches, address, target, taken, false);
-    if (jg_loop_is_steady(&site->loop))
-        return run_loop(branches, address, site, target, taken);
-    return taken ? run_tables_taken(branches, address, site, target)
-                 : run_tables_not_taken(branches, address, site);
-}
-
 static jg_event_set run(struct jg_branches *branches, uint64_t address, uint64_t next JG_UNUSED,
                         uint64_t target, bool taken)
 {
-    if (taken)
-        return run_outcome(branches, address, target, true);
-    return run_outcome(branches, address, target, false);
+    struct tage *tage = branches->direction.state;
+    struct site *site = &tage->sites[jg_hash_address(address) >> (32 - SITE_BITS)];
+    if (!jg_loop_is_steady(&site->loop))
+        return taken ? run_tables_taken(branches, address, site, target)
+                     : run_tables_not_taken(branches, address, site);
+    if (jg_loop_goes_on(&site->loop, taken))
+        return jg_resolve_conditional(branches, address, target, taken, false);
+    return run_loop(branches, address, site, target, taken);
 }
 
 const struct jg_predictor jg_tage = {sizeof(struct tage), TABLES * sizeof(uint16_t), 8192, run};

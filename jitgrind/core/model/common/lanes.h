@@ -29,6 +29,16 @@ JG_INLINE unsigned jg_select(unsigned condition, unsigned yes, unsigned no)
     return no ^ ((yes ^ no) & -condition);
 }
 
+/* The same for pointers and any condition. The empty statements keep the compiler from moving the
+ * work on either side into a branch. */
+JG_INLINE void *jg_select_pointer(bool condition, void *yes, void *no)
+{
+    __asm__ volatile("" : "+r"(yes), "+r"(no));
+    void *chosen = condition ? yes : no;
+    __asm__ volatile("" : "+r"(chosen));
+    return chosen;
+}
+
 JG_INLINE jg_bytes jg_bytes_of(uint8_t value)
 {
     typedef uint32_t words __attribute__((vector_size(16)));
