@@ -60,7 +60,7 @@ static bool is_just_entered(const struct jg_profile *profile)
     const struct jg_stack *stack = &profile->running.stack;
     if (!(stack->top->flags & JG_FRAME_OUTERMOST))
         return true;
-    return !profile->running.tally.words[0] && !stack->outer->has_costs;
+    return !profile->running.tally.words[0] && !stack->outer->costly;
 }
 
 /* A call is recorded before its target runs, and so before that is found to be new or changed code.

@@ -196,7 +196,7 @@ static void return_from_root(struct jg_profile *profile, struct jg_counters *sit
     jg_spill(&profile->running);
     struct jg_counters *caller = jg_site_at(profile, target - 1);
     struct jg_edge *edge = jg_edge_into(&profile->edges, caller, callee);
-    if (stack->outer_calls->has_costs)
+    if (stack->outer_calls->costly)
         jg_add_costs(&profile->columns, jg_edge_costs(&profile->running, edge),
                      stack->outer_calls->costs);
     jg_set_root(&profile->running, caller);

@@ -45,6 +45,15 @@ static inline struct jg_tally_place jg_tally_place(enum jg_event event)
     return (struct jg_tally_place){0, 0};
 }
 
+static inline jg_event_set jg_packed_events(void)
+{
+    jg_event_set events = 0;
+#pragma GCC unroll 12
+    for (unsigned i = 0; i < JG_TALLY_WORDS * JG_TALLY_LANES; i++)
+        events |= JG_BIT(jg_tally_events[i / JG_TALLY_LANES][i % JG_TALLY_LANES]);
+    return events;
+}
+
 static inline bool jg_tally_is_full(uint64_t word)
 {
     return (int64_t)word < 0;

@@ -63,7 +63,7 @@ JG_INLINE void jg_pop_outer_call(struct jg_running *running, struct jg_form form
             running->charged.words[word] = running->tally.words[word];
     }
     outer->function->is_active = false;
-    if (__builtin_expect(jg_tally_is_full(sums) | outer->has_costs, false))
+    if (__builtin_expect(jg_tally_is_full(sums) || outer->costly, false))
         jg_finish_outer_call(running, outer);
 }
 

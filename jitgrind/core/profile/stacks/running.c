@@ -27,11 +27,13 @@ void jg_use_open_edges(struct jg_running *running)
         jg_use_edge(running->edges, outer->edge);
 }
 
-static uint64_t *costs_of(struct jg_running *running, struct jg_outer_call *outer)
+/* For adding some of `events`. */
+static uint64_t *costs_of(struct jg_running *running, struct jg_outer_call *outer,
+                          jg_event_set events)
 {
     if (!outer->costs)
         outer->costs = jg_allocate((running->columns->count + 1) * sizeof(uint64_t));
-    outer->has_costs = true;
+    outer->costly |= events;
     return outer->costs;
 }
 
@@ -39,7 +41,7 @@ static void unpack(struct jg_running *running, struct jg_tally *tally, struct jg
 {
     if (!(tally->words[0] | tally->words[1] | tally->words[2]))
         return;
-    jg_add_tally(running->columns, costs_of(running, outer), tally);
+    jg_add_tally(running->columns, costs_of(running, outer, jg_packed_events()), tally);
     jg_add_tally(running->columns, running->totals, tally);
     jg_add_tally(running->columns, running->thread->totals, tally);
     *tally = (struct jg_tally){0};
@@ -86,22 +88,23 @@ uint64_t *jg_edge_costs(struct jg_running *running, struct jg_edge *edge)
 
 void jg_hand_down(struct jg_running *running, struct jg_outer_call *outer)
 {
-    if (!outer->has_costs)
+    if (!outer->costly)
         return;
     uint64_t *inclusive = jg_edge_costs(running, outer->edge);
-    uint64_t *below = costs_of(running, outer - 1);
-    for (unsigned column = 0; column < running->columns->count; column++) {
+    uint64_t *below = costs_of(running, outer - 1, outer->costly);
+    JG_EACH_EVENT (event, outer->costly) {
+        unsigned column = running->columns->of[event];
         inclusive[column] += outer->costs[column];
         below[column] += outer->costs[column];
         outer->costs[column] = 0;
     }
-    outer->has_costs = false;
+    outer->costly = 0;
 }
 
 void jg_count_unpacked(struct jg_running *running, enum jg_event event, uint64_t amount)
 {
     unsigned column = running->columns->of[event];
-    costs_of(running, running->stack.outer)[column] += amount;
+    costs_of(running, running->stack.outer, JG_BIT(event))[column] += amount;
     running->totals[column] += amount;
     running->thread->totals[column] += amount;
     if (running->tree)
@@ -119,7 +122,8 @@ JG_INLINE void count_first_timed(struct jg_running *running, uint64_t *amounts, 
 {
     unsigned column = running->columns->of[JG_FIRST_TIMED];
     if (running->collect_mask) {
-        add_timed(costs_of(running, running->stack.outer) + column, amounts, count);
+        jg_event_set events = (JG_BIT(count) - 1) << JG_FIRST_TIMED;
+        add_timed(costs_of(running, running->stack.outer, events) + column, amounts, count);
         add_timed(running->totals + column, amounts, count);
         add_timed(running->thread->totals + column, amounts, count);
         if (running->tree)

@@ -40,8 +40,8 @@ struct jg_outer_call {
     struct jg_tally saved; /* of the outer call below, as it was when this one began */
     struct jg_edge *edge;
     struct jg_function *function;
-    uint64_t *costs; /* by column; kept for the next use of this place */
-    bool has_costs;
+    uint64_t *costs;     /* by column; kept for the next use of this place */
+    jg_event_set costly; /* all other events are 0 in `costs` */
 };
 
 /* The first frame and outer call, the root, stand for all that was open when it was first seen. */
