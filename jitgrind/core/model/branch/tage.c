@@ -93,7 +93,7 @@ JG_INLINE bool correct(struct jg_branches *branches, uint32_t key, unsigned coun
     int8_t *bias = &tage->bias_weights[(key >> shift) ^ counter];
     int8_t *path =
         &tage->path_weights[(hash_for(branches, key, 0) >> shift) ^ (counter >= WEAKLY_TAKEN)];
-    int bias_weight = *bias, path_weight = *path;
+    int8_t bias_weight = *bias, path_weight = *path;
     int sum = TAGE_VOTE * (2 * (int)counter - COUNTER) + 2 * (bias_weight + path_weight);
     int sign = taken ? 1 : -1, trains = sign * sum < CORRECTOR_MARGIN;
     *bias = (int8_t)(bias_weight + sign * (trains & (sign * bias_weight < MAX_WEIGHT)));
