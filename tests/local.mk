@@ -25,7 +25,8 @@ tests_unwrapped_jitgrind_amd64_linux_SOURCES = jitgrind/tool/valgrind/wraps.c
 tests_unwrapped_jitgrind_amd64_linux_CFLAGS = $(jitgrind_tool_jitgrind_amd64_linux_CFLAGS) \
 	-DJG_VALGRIND_VERSION=499
 tests_unwrapped_jitgrind_amd64_linux_LDFLAGS = $(TOOL_LAYOUT) \
-	$(foreach name,$(TOOL_WRAPS),-Wl,--undefined=$(name),--defsym=__real_$(name)=$(name))
+	$(foreach name,$(TOOL_WRAPS) $(TOOL_AMD64_WRAPS), \
+		-Wl,--undefined=$(name),--defsym=__real_$(name)=$(name))
 tests_unwrapped_jitgrind_amd64_linux_DEPENDENCIES = \
 	$(filter-out %-wraps.o,$(jitgrind_tool_jitgrind_amd64_linux_OBJECTS))
 tests_unwrapped_jitgrind_amd64_linux_LDADD = $(tests_unwrapped_jitgrind_amd64_linux_DEPENDENCIES) \

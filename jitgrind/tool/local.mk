@@ -84,6 +84,12 @@ tool_sources = \
 
 # Generated recorders exist only on amd64.
 tool_amd64_sources = \
+	%D%/fast/amd64/back_end/back_end.c \
+	%D%/fast/amd64/back_end/body.h \
+	%D%/fast/amd64/back_end/expressions.c %D%/fast/amd64/back_end/expressions.h \
+	%D%/fast/amd64/back_end/instructions.c \
+	%D%/fast/amd64/back_end/statements.c \
+	%D%/fast/amd64/back_end/steps.c %D%/fast/amd64/back_end/steps.h \
 	%D%/fast/amd64/compiler.c %D%/fast/amd64/compiler.h \
 	%D%/fast/amd64/emit_accesses.c \
 	%D%/fast/amd64/emit_copy.c \
@@ -109,6 +115,7 @@ TOOL_WRAPS = vgPlain_client_syscall vgPlain_poll_signals vgPlain_am_alloc_VgStac
 	do_minimal_initial_iropt_BB vgModuleLocal_read_callframe_info_dwarf3 vgPlain_get_StackTrace \
 	sanityCheckIRSB do_iropt_BB cprop_BB do_deadcode_BB vgPlain_discard_translations \
 	vgPlain_add_to_transtab vgPlain_add_to_unredir_transtab vgPlain_am_get_advisory
+TOOL_AMD64_WRAPS = LibVEX_Translate
 if VALGRIND_IS_3_19
 tool_sources += %D%/valgrind/dwarf5.c
 TOOL_WRAPS += vgModuleLocal_read_debuginfo_dwarf3
@@ -128,7 +135,7 @@ if HOST_IS_AMD64
 pkglibexec_PROGRAMS += %D%/jitgrind-amd64-linux
 %C%_jitgrind_amd64_linux_SOURCES = $(tool_sources) $(tool_amd64_sources) $(core_sources)
 %C%_jitgrind_amd64_linux_CFLAGS = $(TOOL_CFLAGS) $(call tool_platform,amd64)
-%C%_jitgrind_amd64_linux_LDFLAGS = $(TOOL_LINK)
+%C%_jitgrind_amd64_linux_LDFLAGS = $(TOOL_LINK) $(TOOL_AMD64_WRAPS:%=-Wl,--wrap=%)
 %C%_jitgrind_amd64_linux_LDADD = $(call tool_libraries,amd64)
 %C%_jitgrind_amd64_linux_DEPENDENCIES =
 endif

@@ -300,7 +300,7 @@ static const char *try_fast_path(struct jg_block *block, void *return_address)
     return fast->compile(block, return_address);
 }
 
-void jg_record(struct jg_block *block, const UChar *guest, UWord outcome)
+UWord jg_record(struct jg_block *block, const UChar *guest, UWord outcome)
 {
     if (++block->warmth == JG_RUNS_BEFORE_COMPILING) {
         const char *obstacle = try_fast_path(block, __builtin_return_address(0));
@@ -310,6 +310,7 @@ void jg_record(struct jg_block *block, const UChar *guest, UWord outcome)
         block->warmth = 0;
     }
     jg_record_portably(block, guest, outcome);
+    return outcome;
 }
 
 void jg_record_bus_lock(struct jg_block *block, UWord instruction)

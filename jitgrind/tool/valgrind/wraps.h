@@ -25,6 +25,7 @@ JG_DECLARE_WRAP(vgPlain_am_get_advisory);
 JG_DECLARE_WRAP(vgModuleLocal_read_callframe_info_dwarf3);
 JG_DECLARE_WRAP(vgPlain_get_StackTrace);
 JG_DECLARE_WRAP(vgPlain_am_alloc_VgStack);
+JG_DECLARE_WRAP(LibVEX_Translate); /* only on amd64 */
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 struct jg_internals_settings {
@@ -40,7 +41,7 @@ void jg_check_valgrind(const struct jg_internals_settings *settings, bool is_fir
 /* While this is false, every wrap only passes its call on, and no recorder is generated. */
 bool jg_uses_internals(void);
 
-/* Whether the tool's own optimiser stands in for VEX's. */
+/* Whether the tool's own optimiser and back end stand in for VEX's. */
 bool jg_optimises_ir(void);
 
 #endif

@@ -60,7 +60,7 @@ static bool prepare(struct jg_emitter *emitter)
         jg_reset_links();
     }
     emitter->hot.has_failed = emitter->cold.has_failed = false;
-    emitter->exit_count = 0;
+    emitter->exit_count = emitter->slots_in_registers = 0;
     return true;
 }
 

@@ -55,27 +55,34 @@ static struct jg_operand compare_constant(const struct jg_emitter *emitter,
     return slot;
 }
 
-/* Takes the slot of the byte at RSI + `set_offset`, and the line of the byte at RSI +
+/* The register with a slot's value, once load_slot has put it there. */
+static enum jg_register base_of(const struct jg_emitter *emitter, uint8_t slot)
+{
+    unsigned index = (unsigned)slot - JG_SLOT_FIRST_ADDRESS;
+    return index < emitter->slots_in_registers ? jg_slot_registers[index] : RSI;
+}
+
+/* Takes the slot of the byte at `base` + `set_offset`, and the line of the byte at `base` +
  * `line_offset`. Given the two ends of an access, one comparison thus also fails if they are in
  * different lines. */
 static struct jg_operand compare_variable(const struct jg_emitter *emitter,
                                           struct jg_assembler *code, const struct jg_filter *filter,
-                                          int64_t set_offset, int64_t line_offset)
+                                          enum jg_register base, int64_t set_offset, int64_t line_offset)
 {
     int slot_shift = __builtin_ctz(sizeof *filter->slots) + (int)jg_filter_spread(filter);
     struct jg_operand slot = jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0);
-    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(RSI, set_offset));
+    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_memory(base, set_offset));
     jg_x64_shift(code, RCX, filter->shift - slot_shift);
     jg_x64_constant(code, X64_AND_CONSTANT | X64_32_BITS, jg_x64_register(RCX),
                     (int64_t)(filter->mask << slot_shift));
     code->has_failed |= filter->mask << filter->shift > UINT32_MAX;
-    jg_x64(code, X64_ADDRESS, RAX, jg_x64_memory(RSI, line_offset));
+    jg_x64(code, X64_ADDRESS, RAX, jg_x64_memory(base, line_offset));
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RAX), -((int64_t)1 << filter->shift));
     jg_x64(code, X64_COMPARE, RAX, slot);
     return slot;
 }
 
-/* With `likely_straddles`, a span that is in two lines may pass too. RSI has the slot's value. */
+/* With `likely_straddles`, a span that is in two lines may pass too. */
 static void test_span(const struct jg_emitter *emitter, struct jg_assembler *code,
                       const struct span *span, bool likely_straddles, struct failures *failures)
 {
@@ -89,11 +96,12 @@ static void test_span(const struct jg_emitter *emitter, struct jg_assembler *cod
         finish_test(code, filter, compare_constant(emitter, code, filter, base + last), failures);
         return;
     }
+    enum jg_register base = base_of(emitter, span->slot);
     if (likely_straddles || !filter->mask) {
-        finish_test(code, filter, compare_variable(emitter, code, filter, first, first), failures);
+        finish_test(code, filter, compare_variable(emitter, code, filter, base, first, first), failures);
         first = last;
     }
-    finish_test(code, filter, compare_variable(emitter, code, filter, first, last), failures);
+    finish_test(code, filter, compare_variable(emitter, code, filter, base, first, last), failures);
 }
 
 static void land(struct jg_assembler *code, const struct failures *failures)
@@ -102,9 +110,9 @@ static void land(struct jg_assembler *code, const struct failures *failures)
         jg_x64_land(code, failures->jumps[i]);
 }
 
-static void load_slot(struct jg_assembler *code, uint8_t slot)
+static void load_slot(const struct jg_emitter *emitter, struct jg_assembler *code, uint8_t slot)
 {
-    if (slot != JG_SLOT_NONE)
+    if (slot != JG_SLOT_NONE && base_of(emitter, slot) == RSI)
         jg_x64(code, X64_LOAD, RSI, jg_x64_memory(RBP, (int64_t)JG_SLOT_OFFSET(slot)));
 }
 
@@ -117,15 +125,14 @@ static void set_origin(struct jg_assembler *code, const struct jg_block *block,
         jg_x64_set(code, RCX, jg_instruction_address(block, access->instruction));
 }
 
-/* RSI has the slot's value. */
 static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code,
                      const struct jg_access *access)
 {
     const struct jg_block *block = emitter->block;
     if (access->slot == JG_SLOT_NONE)
         jg_x64_set(code, RSI, block->shape.address + (uint64_t)(int64_t)access->displacement);
-    else if (access->displacement)
-        jg_x64_constant(code, X64_ADD_CONSTANT, jg_x64_register(RSI), access->displacement);
+    else
+        jg_x64(code, X64_ADDRESS, RSI, jg_x64_memory(base_of(emitter, access->slot), access->displacement));
     if (!filter_of(emitter, access->kind)->clock)
         set_origin(code, block, access);
     jg_x64_set(code, R9, access->size);
@@ -140,7 +147,7 @@ static void simulate_if_needed(struct jg_emitter *emitter, const struct jg_acces
     struct jg_assembler *code = &emitter->cold;
     struct span span = span_of(access);
     struct failures failures = {0};
-    load_slot(code, access->slot);
+    load_slot(emitter, code, access->slot);
     test_span(emitter, code, &span, false, &failures);
     jg_emit_marks(emitter, code, access, 1);
     uint8_t *passed = jg_x64_jump(code, X64_ALWAYS, code->next);
@@ -174,7 +181,7 @@ static unsigned emit_group(struct jg_emitter *emitter, const struct jg_access *a
                            unsigned left)
 {
     struct span span = span_of(accesses);
-    load_slot(&emitter->hot, span.slot);
+    load_slot(emitter, &emitter->hot, span.slot);
     if (!filter_of(emitter, span.kind)->slots) {
         simulate(emitter, &emitter->hot, accesses);
         return 1;

@@ -10,9 +10,17 @@ void jg_emit_copy_start(struct jg_emitter *emitter)
 {
     struct jg_assembler *code = &emitter->hot;
     const struct jg_call_site *site = &emitter->site;
-    jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)), emitter->block->shape.address);
-    jg_copy(code->next, site->body, (size_t)(site->call - site->body));
-    code->next += site->call - site->body;
+    if (!site->is_own)
+        jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)), emitter->block->shape.address);
+    jg_copy_body(code, site);
+    if (!site->is_own)
+        return;
+    jg_x64_set(code, RDI, (uintptr_t)emitter->block);
+    /* Only the tests of the filters know of slots in registers. */
+    if (emitter->machine->pipeline || emitter->data)
+        jg_write_slot_stores(code, site->slots_in_registers);
+    else
+        emitter->slots_in_registers = site->slots_in_registers;
 }
 
 uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy)
@@ -70,7 +78,7 @@ static void leave_indirectly(struct jg_emitter *emitter)
 {
     const int slot_shift = __builtin_ctz(sizeof *jg_copy_cache);
     struct jg_assembler *code = &emitter->hot;
-    jg_x64_multiply(code, RCX, RDX, JG_COPY_CACHE_FACTOR);
+    jg_x64_multiply(code, X64_32_BITS, RCX, RDX, JG_COPY_CACHE_FACTOR);
     jg_x64_shift(code, RCX, 32 - JG_COPY_CACHE_BITS);
     jg_x64_shift(code, RCX, -slot_shift);
     jg_x64(code, X64_COMPARE, RDX, jg_x64_memory(RCX, (intptr_t)&jg_copy_cache->address));

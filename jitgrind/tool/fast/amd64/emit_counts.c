@@ -22,6 +22,11 @@ static uint64_t exit_address(const struct jg_block *block)
     return jg_instruction_address(block, jg_last_instruction(block));
 }
 
+static struct jg_operand by_counter_and_outcome(const uint8_t *table)
+{
+    return jg_x64_indexed(jg_x64_memory(RDX, (intptr_t)table), RCX, 1);
+}
+
 /* Each of the next three leaves the index into `counts` in RCX. */
 static void predict_classic_direction(struct jg_emitter *emitter,
                                       const struct jg_classic_predictor *classic)
@@ -33,14 +38,13 @@ static void predict_classic_direction(struct jg_emitter *emitter,
         jg_x64_indexed(jg_operand_at(emitter, classic->counters[row]), RSI, 0);
     jg_x64(code, X64_LOAD, RSI, history);
     jg_x64(code, X64_LOAD_BYTE | X64_32_BITS, RCX, counter);
-    jg_x64(code, X64_ADDRESS | X64_32_BITS, RCX, jg_x64_indexed(jg_x64_memory(RDX, 0), RCX, 1));
-    jg_x64(code, X64_LOAD_BYTE | X64_32_BITS, RAX, jg_x64_memory(RCX, (intptr_t)next_counters));
+    jg_x64(code, X64_LOAD_BYTE | X64_32_BITS, RAX, by_counter_and_outcome(next_counters));
     jg_x64(code, X64_STORE_BYTE | X64_32_BITS, RAX, counter);
     jg_x64(code, X64_ADDRESS | X64_32_BITS, RSI, jg_x64_indexed(jg_x64_memory(RDX, 0), RSI, 1));
     jg_x64_constant(code, X64_AND_CONSTANT, jg_x64_register(RSI),
                     (1 << JG_CLASSIC_HISTORY_BITS) - 1);
     jg_x64(code, X64_STORE, RSI, history);
-    jg_x64(code, X64_LOAD_BYTE | X64_32_BITS, RCX, jg_x64_memory(RCX, (intptr_t)outcomes));
+    jg_x64(code, X64_LOAD_BYTE | X64_32_BITS, RCX, by_counter_and_outcome(outcomes));
 }
 
 static void predict_classic_target(struct jg_emitter *emitter,
@@ -52,7 +56,7 @@ static void predict_classic_target(struct jg_emitter *emitter,
     jg_x64(code, X64_XOR | X64_32_BITS, RCX, jg_x64_register(RCX));
     jg_x64(code, X64_COMPARE, RDX, last);
     jg_x64(code, X64_STORE, RDX, last);
-    jg_x64(code, X64_SET_IF_NOT_EQUAL | X64_32_BITS, RAX, jg_x64_register(RCX));
+    jg_x64(code, X64_SET_IF | X64_NOT_EQUAL, RAX, jg_x64_register(RCX));
     jg_x64_shift(code, RCX, -1);
 }
 
@@ -173,6 +177,7 @@ void jg_emit_counts(struct jg_emitter *emitter)
 static const uint8_t *emit_portable_run(struct jg_emitter *emitter)
 {
     const uint8_t *start = emitter->cold.next;
+    jg_write_slot_stores(&emitter->cold, emitter->slots_in_registers);
     jg_x64_call(&emitter->cold, emitter->routines.record);
     jg_x64_jump(&emitter->cold, X64_ALWAYS, emitter->site.tail);
     return start;

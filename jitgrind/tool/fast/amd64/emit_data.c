@@ -8,7 +8,7 @@ static void mark_bytes(struct jg_assembler *code, struct jg_operand marks, unsig
     int64_t first = marks.displacement;
     for (unsigned done = 0; done < size; done += step) {
         marks.displacement = first + JG_MIN(done, size - step);
-        jg_x64_store_ones(code, marks, step);
+        jg_x64_store_sized(code, marks, step, UINT32_MAX);
     }
 }
 
@@ -77,7 +77,7 @@ static void find_visit(struct jg_emitter *emitter, const struct jg_access *acces
     struct jg_assembler *code = &emitter->hot;
     jg_x64(code, X64_LOAD | X64_32_BITS, R9, jg_x64_register(RSI));
     jg_x64_constant(code, X64_OR_CONSTANT, jg_x64_register(R9), JG_SHARED_LINE_SIZE - 1);
-    jg_x64_multiply(code, R9, R9, JG_VISIT_HASH_FACTOR);
+    jg_x64_multiply(code, X64_32_BITS, R9, R9, JG_VISIT_HASH_FACTOR);
     jg_x64_shift(code, R9, 32 - JG_VISIT_SLOT_BITS);
     jg_x64_shift(code, R9, -__builtin_ctz(sizeof(struct jg_open_visit)));
     jg_x64(code, X64_ADDRESS, RAX, jg_x64_memory(RSI, access->size - 1));
@@ -99,7 +99,7 @@ static void emit_visit(struct jg_emitter *emitter, const struct jg_access *acces
     jg_x64_constant(hot, X64_ADD_CONSTANT | X64_32_BITS, left, -1);
     jg_x64(hot, X64_LOAD | X64_32_BITS, RCX, jg_x64_register(RSI));
     jg_x64_set(hot, RAX, UINT64_MAX >> (64 - JG_MIN(access->size, 64)));
-    jg_x64_shift_left_by_rcx(hot, RAX);
+    jg_x64_shift_by(hot, X64_LEFT, RAX, X64_BY_RCX);
     jg_x64(hot, X64_OR_INTO, RAX,
            writes ? VISIT_FIELD(emitter, accesses.bytes[1])
                   : VISIT_FIELD(emitter, accesses.bytes[0]));

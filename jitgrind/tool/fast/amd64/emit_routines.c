@@ -188,7 +188,7 @@ void jg_emit_routines(struct jg_emitter *emitter)
     struct jg_assembler *code = &emitter->cold;
     struct jg_routines *routines = &emitter->routines;
     const struct jg_transfer_recorders *transfers = jg_transfer_recorders();
-    routines->record = emit_last_stage(code, (uintptr_t)jg_record_portably);
+    routines->record = emit_stage(code, jg_record_portably);
     routines->fixed_call = emit_last_stage(code, (uintptr_t)transfers->fixed_call);
     routines->call = emit_stage(code, transfers->call);
     routines->ret = emit_stage(code, transfers->ret);

@@ -8,7 +8,7 @@
  *   RBP  the guest state, as everywhere in VEX's code
  *   R8   the block's counters, unless they never change and so have a fixed address
  *   R11  the filters' clock (model/common/filter.h), while accesses are tested
- * Like a C function it leaves RBX and R12 to R15 alone, since VEX's code after the call needs them.
+ * Like a C function it leaves RBX and R12 to R15 alone, since they hold slots, or what VEX's code needs after the call.
  */
 #ifndef JG_TOOL_FAST_AMD64_EMITTER_H
 #define JG_TOOL_FAST_AMD64_EMITTER_H
@@ -20,10 +20,9 @@
 
 /* Code that all recorders call. */
 struct jg_routines {
-    /* These two may overwrite any register that a C function may. */
+    const uint8_t *fixed_call; /* may overwrite any register that a C function may */
+    /* These four keep RDX. */
     const uint8_t *record; /* jg_record_portably */
-    const uint8_t *fixed_call;
-    /* These three keep RDX. */
     const uint8_t *call;
     const uint8_t *ret;
     const uint8_t *transfer; /* jg_record_transfer */
@@ -52,6 +51,7 @@ struct jg_emitter {
     struct jg_routines routines;
     const struct jg_block *block;
     struct jg_call_site site;
+    unsigned slots_in_registers;             /* and not in memory */
     const struct jg_counters *only_counters; /* or NULL */
     struct jg_exit_jump exits[2];
     unsigned exit_count;

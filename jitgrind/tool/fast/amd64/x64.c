@@ -1,21 +1,56 @@
 #include "tool/fast/amd64/x64.h"
 
+#include "base/text.h"
+
 enum {
     REX = 0x40,
     REX_WIDE = 8,
     HAS_INDEX_BYTE = 4, /* as r/m; as an index it means none */
     NO_BASE = 5,
     JUMP_THROUGH = 4, /* in the place of a register */
-    LEFT = 4,         /* likewise, for shifts */
-    RIGHT = 5,
     JUMP_SIZE = 5,
     PADDING = 0x441f0f, /* a nop of that size */
 };
 
-static void put(struct jg_assembler *code, uint64_t value, unsigned size)
+JG_INLINE void put(struct jg_assembler *code, uint64_t value, unsigned size)
 {
-    for (; size; size--, value >>= 8)
-        *code->next++ = (uint8_t)value;
+    uint8_t *next = code->next;
+    code->next += size;
+    __builtin_memcpy(next, &value, size);
+}
+
+void jg_x64_bytes(struct jg_assembler *code, const void *bytes, size_t size)
+{
+    jg_copy(code->next, bytes, size);
+    code->next += size;
+}
+
+unsigned jg_x64_widening(unsigned size, bool is_signed)
+{
+    switch (size) {
+    case 1:
+        return X64_BYTE_REGISTER | (is_signed ? 0x0fbe : X64_LOAD_BYTE | X64_32_BITS);
+    case 2:
+        return is_signed ? 0x0fbf : 0x0fb7 | X64_32_BITS;
+    case 4:
+        return is_signed ? 0x63 : X64_LOAD | X64_32_BITS;
+    default:
+        return size == 8 ? X64_LOAD : 0x0f10 | X64_32_BITS;
+    }
+}
+
+unsigned jg_x64_storing(unsigned size)
+{
+    switch (size) {
+    case 1:
+        return X64_STORE_BYTE | X64_32_BITS | X64_BYTE_REGISTER;
+    case 2:
+        return X64_STORE | X64_16_BITS;
+    case 4:
+        return X64_STORE | X64_32_BITS;
+    default:
+        return size == 8 ? X64_STORE : 0x0f11 | X64_32_BITS;
+    }
 }
 
 static void put_distance(struct jg_assembler *code, int64_t distance)
@@ -34,7 +69,8 @@ static void put_memory(struct jg_assembler *code, unsigned field, struct jg_oper
     bool has_base = operand.base != NO_REGISTER;
     unsigned base = has_base ? operand.base & 7U : NO_BASE;
     bool is_short = has_base && operand.displacement == (int8_t)operand.displacement;
-    unsigned mode = (has_base ? 2U - is_short : 0) << 6 | field;
+    bool is_bare = !operand.displacement && base != NO_BASE;
+    unsigned mode = (has_base && !is_bare ? 2U - is_short : 0) << 6 | field;
     if (has_base && base != RSP && operand.index == NO_REGISTER) {
         put(code, mode | base, 1);
     } else {
@@ -42,6 +78,8 @@ static void put_memory(struct jg_assembler *code, unsigned field, struct jg_oper
         put(code, mode | HAS_INDEX_BYTE, 1);
         put(code, (unsigned)operand.scale << 6 | index << 3 | base, 1);
     }
+    if (is_bare)
+        return;
     if (is_short)
         put(code, (uint64_t)operand.displacement, 1);
     else
@@ -53,7 +91,9 @@ void jg_x64(struct jg_assembler *code, unsigned opcode, enum jg_register first,
 {
     unsigned prefix = (opcode & X64_32_BITS ? 0 : REX_WIDE) | high_bit(first) << 2 |
                       high_bit(second.index) << 1 | high_bit(second.base);
-    if (prefix)
+    if ((opcode & X64_16_BITS) == X64_16_BITS)
+        put(code, 0x66, 1);
+    if (prefix || opcode & X64_BYTE_REGISTER)
         put(code, REX | prefix, 1);
     if (opcode & 0xff00)
         put(code, opcode >> 8, 1);
@@ -87,7 +127,9 @@ void jg_x64_set(struct jg_assembler *code, enum jg_register which, uint64_t valu
     if (prefix)
         put(code, REX | prefix, 1);
     put(code, 0xb8 | (which & 7U), 1);
-    put(code, value, value >> 32 ? 8 : 4);
+    put(code, value, 4);
+    if (value >> 32)
+        put(code, value >> 32, 4);
 }
 
 void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, uint64_t value)
@@ -97,16 +139,15 @@ void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, 
         jg_x64(code, X64_STORE, RAX, memory);
         return;
     }
-    jg_x64(code, 0xc7, RAX, memory);
-    put(code, value, 4);
+    jg_x64_store_sized(code, memory, 8, (uint32_t)value);
 }
 
-void jg_x64_store_ones(struct jg_assembler *code, struct jg_operand memory, unsigned size)
+void jg_x64_store_sized(struct jg_assembler *code, struct jg_operand memory, unsigned size, uint32_t value)
 {
-    if (size == 2)
-        put(code, 0x66, 1);
-    jg_x64(code, (size == 1 ? 0xc6 : 0xc7) | (size == 8 ? 0 : X64_32_BITS), RAX, memory);
-    put(code, UINT32_MAX, size == 8 ? 4 : size);
+    unsigned width = size == 8 ? 0 : size == 2 ? X64_16_BITS : X64_32_BITS;
+    jg_x64(code, (size == 1 ? 0xc6 : 0xc7) | width, RAX, memory);
+    for (unsigned byte = 0; byte < JG_MIN(size, 4); byte++)
+        put(code, value >> 8 * byte, 1);
 }
 
 void jg_x64_increment(struct jg_assembler *code, enum jg_register which)
@@ -114,24 +155,24 @@ void jg_x64_increment(struct jg_assembler *code, enum jg_register which)
     jg_x64(code, 0xff, RAX, jg_x64_register(which));
 }
 
-void jg_x64_multiply(struct jg_assembler *code, enum jg_register product, enum jg_register factor,
+void jg_x64_multiply(struct jg_assembler *code, unsigned size, enum jg_register product, enum jg_register factor,
                      uint32_t constant)
 {
-    jg_x64(code, 0x69 | X64_32_BITS, product, jg_x64_register(factor));
+    jg_x64(code, 0x69 | size, product, jg_x64_register(factor));
     put(code, constant, 4);
 }
 
 void jg_x64_shift(struct jg_assembler *code, enum jg_register which, int count)
 {
-    if (!count)
-        return;
-    jg_x64(code, 0xc1, (enum jg_register)(count < 0 ? LEFT : RIGHT), jg_x64_register(which));
-    put(code, (uint64_t)(count < 0 ? -count : count), 1);
+    if (count)
+        jg_x64_shift_by(code, count < 0 ? X64_LEFT : X64_RIGHT, which, count < 0 ? -count : count);
 }
 
-void jg_x64_shift_left_by_rcx(struct jg_assembler *code, enum jg_register which)
+void jg_x64_shift_by(struct jg_assembler *code, enum jg_shift shift, enum jg_register which, int count)
 {
-    jg_x64(code, 0xd3, (enum jg_register)LEFT, jg_x64_register(which));
+    jg_x64(code, count == X64_BY_RCX ? 0xd3 : 0xc1, (enum jg_register)shift, jg_x64_register(which));
+    if (count != X64_BY_RCX)
+        put(code, (uint64_t)count, 1);
 }
 
 static void put_with_register(struct jg_assembler *code, unsigned opcode, enum jg_register which)

@@ -1,8 +1,9 @@
-/* A small x86-64 assembler, with only the instructions that generated recorders need. */
+/* A small x86-64 assembler, with only the instructions that the tool generates. */
 #ifndef JG_TOOL_FAST_AMD64_X64_H
 #define JG_TOOL_FAST_AMD64_X64_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum jg_register {
@@ -18,13 +19,19 @@ enum jg_register {
     R9,
     R10,
     R11,
+    R12,
+    R13,
+    R14,
+    R15,
     NO_REGISTER = 16,
 };
 
 /* Opcodes that take a register and an operand. Two-byte ones have 0x0f in the high byte. */
 enum jg_opcode {
     X64_ADD_TO = 0x01,
+    X64_ADD = 0x03,
     X64_OR_INTO = 0x09,
+    X64_OR = 0x0b,
     X64_AND = 0x23,
     X64_SUBTRACT_FROM = 0x29,
     X64_SUBTRACT = 0x2b,
@@ -36,9 +43,16 @@ enum jg_opcode {
     X64_LOAD = 0x8b,
     X64_ADDRESS = 0x8d,
     X64_PREFETCH = 0x0f18, /* to all levels, with RCX as the register */
-    X64_SET_IF_NOT_EQUAL = 0x0f95,
+    X64_MULTIPLY = 0x0faf,
     X64_LOAD_BYTE = 0x0fb6,
-    X64_32_BITS = 0x10000, /* added to any of these; otherwise they work on 64 bits */
+    /* These may be added to an opcode, which otherwise works on 64 bits. */
+    X64_32_BITS = 0x10000,
+    X64_16_BITS = 0x20000 | X64_32_BITS,
+    X64_BYTE_REGISTER = 0x40000, /* needed for the lowest byte of RSI or RDI */
+    X64_XOR_VECTOR = 0x0f57 | X64_32_BITS,
+    /* A jg_condition is added to these two. */
+    X64_MOVE_IF = 0x0f40,
+    X64_SET_IF = 0x0f90 | X64_32_BITS | X64_BYTE_REGISTER,
 };
 
 /* Operations on an operand and a constant. X64_32_BITS may be added. */
@@ -49,11 +63,26 @@ enum jg_constant_operation {
     X64_COMPARE_CONSTANT = 7,
 };
 
+enum jg_shift {
+    X64_LEFT = 4,
+    X64_RIGHT = 5,
+    X64_RIGHT_SIGNED = 7,
+};
+
+enum {
+    X64_BY_RCX = -1
+};
+
+/* The lowest bit turns a condition into its opposite. */
 enum jg_condition {
+    X64_BELOW = 0x2,
     X64_NOT_BELOW = 0x3,
     X64_EQUAL = 0x4,
     X64_NOT_EQUAL = 0x5,
+    X64_NOT_ABOVE = 0x6,
     X64_NEGATIVE = 0x8,
+    X64_LESS = 0xc,
+    X64_NOT_GREATER = 0xe,
     X64_ALWAYS = 0x10,
 };
 
@@ -96,6 +125,11 @@ static inline struct jg_operand jg_x64_indexed(struct jg_operand memory, enum jg
     return memory;
 }
 
+/* The opcodes that load and store 1, 2, 4 or 8 bytes, or 16 of a vector register. */
+unsigned jg_x64_widening(unsigned size, bool is_signed);
+unsigned jg_x64_storing(unsigned size);
+
+void jg_x64_bytes(struct jg_assembler *code, const void *bytes, size_t size);
 void jg_x64(struct jg_assembler *code, unsigned opcode, enum jg_register first,
             struct jg_operand second);
 void jg_x64_constant(struct jg_assembler *code, unsigned operation, struct jg_operand operand,
@@ -106,20 +140,20 @@ void jg_x64_set(struct jg_assembler *code, enum jg_register which, uint64_t valu
 /* May overwrite RAX. */
 void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, uint64_t value);
 
-/* Sets all bits of 1, 2, 4 or 8 bytes. */
-void jg_x64_store_ones(struct jg_assembler *code, struct jg_operand memory, unsigned size);
+/* Of 1, 2, 4 or 8 bytes. For the last, the value's sign is extended. */
+void jg_x64_store_sized(struct jg_assembler *code, struct jg_operand memory, unsigned size, uint32_t value);
 
 void jg_x64_increment(struct jg_assembler *code, enum jg_register which);
 
-/* In 32 bits. */
-void jg_x64_multiply(struct jg_assembler *code, enum jg_register product, enum jg_register factor,
+/* `size` is 0 or X64_32_BITS. */
+void jg_x64_multiply(struct jg_assembler *code, unsigned size, enum jg_register product, enum jg_register factor,
                      uint32_t constant);
 
 /* To the right, or to the left for a negative count. */
 void jg_x64_shift(struct jg_assembler *code, enum jg_register which, int count);
 
-/* By the low six bits of RCX. */
-void jg_x64_shift_left_by_rcx(struct jg_assembler *code, enum jg_register which);
+/* `count` may be X64_BY_RCX, for the low six bits of that. */
+void jg_x64_shift_by(struct jg_assembler *code, enum jg_shift shift, enum jg_register which, int count);
 
 void jg_x64_push(struct jg_assembler *code, enum jg_register which);
 void jg_x64_pop(struct jg_assembler *code, enum jg_register which);
