@@ -23,8 +23,8 @@ static inline bool jg_is_usual_call(const struct jg_running *running,
 JG_INLINE void jg_call(struct jg_profile *profile, struct jg_counters *site, uint64_t target,
                        uint64_t stack_pointer, uint64_t return_address, struct jg_form form)
 {
-    struct jg_edge *edge = *jg_cached_edge(&profile->edges, site, target);
-    bool is_usual = jg_edge_holds(edge, site, target) &&
+    struct jg_edge *edge = jg_edge_at_hand(&profile->edges, site, target);
+    bool is_usual = edge &&
                     !(edge->callee->actions & JG_ENTRY_ACTIONS) &&
                     jg_is_usual_call(&profile->running, site->function);
     if (__builtin_expect(is_usual, true))

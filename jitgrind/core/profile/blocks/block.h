@@ -101,8 +101,7 @@ struct jg_context {
 struct jg_counters {
     uint64_t counts[JG_OUTCOMES];
     struct jg_function *function; /* when it ran; NULL without a name */
-    struct jg_block *block;
-    uint64_t **rows; /* by instruction: NULL, or events that do not follow from the counts */
+    struct jg_edge *first_edge; /* one that starts here and is not in the edges' cache, or NULL */
     /* The block's home: a jump into this range stays in the function. */
     uint64_t home_start;
     uint64_t home_size;
@@ -113,6 +112,8 @@ struct jg_counters {
     bool is_new_code; /* the first set since these bytes, or a name for them, came here */
     bool is_recent;   /* see jg_counter_sets */
     bool is_pinned;   /* generated code counts here without asking, so it stays recent */
+    struct jg_block *block;
+    uint64_t **rows; /* by instruction: NULL, or events that do not follow from the counts */
     struct jg_counters *next_recent;
     struct jg_region *region;
     struct jg_region **owners; /* by instruction, where a late name divides the block */

@@ -177,11 +177,15 @@ renew_edge(struct jg_edges *edges, struct jg_counters *site, uint64_t target, st
 
 struct jg_edge *jg_current_edge(struct jg_edges *edges, struct jg_counters *site, uint64_t target)
 {
-    struct jg_edge **cached = jg_cached_edge(edges, site, target);
-    if (jg_edge_holds(*cached, site, target))
-        return *cached;
-    struct jg_edge *edge = known_edge(edges, site, target, false);
-    return edge && !*edge->is_stale ? (*cached = jg_use_edge(edges, edge)) : NULL;
+    struct jg_edge *edge = jg_edge_at_hand(edges, site, target);
+    if (edge)
+        return edge;
+    edge = known_edge(edges, site, target, false);
+    if (!edge || *edge->is_stale)
+        return NULL;
+    bool is_first = !site->first_edge || *site->first_edge->is_stale;
+    *(is_first ? &site->first_edge : jg_cached_edge(edges, site, target)) = edge;
+    return jg_use_edge(edges, edge);
 }
 
 struct jg_edge *jg_edge_for(struct jg_edges *edges, struct jg_counters *site, uint64_t target)
@@ -249,6 +253,7 @@ void jg_zero_edges(struct jg_edges *edges, const struct jg_columns *columns)
 {
     for (struct jg_edge **link = &edges->recent, *edge; (edge = *link);) {
         edge->skipped = NULL;
+        edge->path_before = NULL;
         if (jg_edge_has_counted(columns, edge)) {
             edge->count = 0;
             edge->packed = (struct jg_tally){0};
@@ -259,11 +264,19 @@ void jg_zero_edges(struct jg_edges *edges, const struct jg_columns *columns)
             edge->is_recent = false;
             if (*cached == edge)
                 *cached = &edges->no_edge;
+            if (edge->site->first_edge == edge)
+                edge->site->first_edge = NULL;
             *link = edge->next_recent;
             continue;
         }
         link = &edge->next_recent;
     }
+}
+
+void jg_forget_paths_of_edges(struct jg_edges *edges)
+{
+    for (struct jg_edge *edge = edges->recent; edge; edge = edge->next_recent)
+        edge->path_before = NULL;
 }
 
 void jg_add_edge_costs(const struct jg_columns *columns, uint64_t *sum, const struct jg_edge *edge)

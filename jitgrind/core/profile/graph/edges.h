@@ -16,10 +16,13 @@ struct jg_edge {
     const bool *is_stale;         /* other code may be at the target now */
     struct jg_function *callee;   /* a stand-in if the target had no name */
     struct jg_function *function; /* as in the target's counters: NULL without a name */
+    /* With --stacks: a path from which it was taken lately, or NULL; and where that led. */
+    const struct jg_path *path_before;
+    struct jg_path *path_after;
     uint64_t count;
     struct jg_tally packed; /* the inclusive cost is this and `costs` */
-    uint64_t *costs;        /* by column, or NULL */
     struct jg_counters *site;
+    uint64_t *costs;        /* by column, or NULL */
     struct jg_region *region;         /* at the target; NULL in unnamed JIT memory */
     struct jg_counters *entry;        /* for JIT code: a late name for it names the callee */
     struct jg_counters *skipped;      /* the latest that was charged to this call */
@@ -36,7 +39,7 @@ struct jg_edges {
     struct jg_table table;        /* by site and target */
     struct jg_table by_entry;     /* by site and entry, for merged versions, which come back */
     struct jg_table contexts;
-    /* The edges that may have counted since the last zero. Only these are ever in the cache. */
+    /* The edges that may have counted since the last zero. Only these are ever at hand, or know of paths. */
     struct jg_edge *recent;
     struct jg_edge *spare;            /* one that has turned out to be needless */
     struct jg_function stub_function; /* all PLT entries */
@@ -72,6 +75,17 @@ static inline bool jg_edge_holds(const struct jg_edge *edge, const struct jg_cou
     return edge->site == site && edge->target == target && !*edge->is_stale;
 }
 
+/* The edge of this transfer if it is at hand and still holds; or NULL. Most sites have one target,
+ * and asking the site first spares them a miss in the host's cache. */
+static inline struct jg_edge *jg_edge_at_hand(struct jg_edges *edges, struct jg_counters *site, uint64_t target)
+{
+    struct jg_edge *edge = site->first_edge;
+    if (edge && edge->target == target && !*edge->is_stale)
+        return edge;
+    edge = *jg_cached_edge(edges, site, target);
+    return jg_edge_holds(edge, site, target) ? edge : NULL;
+}
+
 /* The edge that this transfer took before, if it still holds; or NULL. */
 struct jg_edge *jg_current_edge(struct jg_edges *edges, struct jg_counters *site, uint64_t target);
 
@@ -98,6 +112,9 @@ bool jg_edge_has_counted(const struct jg_columns *columns, const struct jg_edge 
 
 /* Zeroes the recent edges, after the counters. One that had counted nothing is no longer recent. */
 void jg_zero_edges(struct jg_edges *edges, const struct jg_columns *columns);
+
+/* Due when the call tree has been replaced. */
+void jg_forget_paths_of_edges(struct jg_edges *edges);
 
 /* Adds an edge's inclusive cost to `sum`. */
 void jg_add_edge_costs(const struct jg_columns *columns, uint64_t *sum, const struct jg_edge *edge);

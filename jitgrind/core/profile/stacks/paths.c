@@ -183,6 +183,7 @@ static void make_room(struct jg_running *running)
     if (tree->paths.all.count < tree->limit)
         return;
     jg_merge_cheap_paths(tree, running->settings->max_paths / 4);
+    jg_forget_paths_of_edges(running->edges);
     jg_update_paths(running);
     /* One stack alone may be larger than the limit. */
     tree->limit = JG_MAX(running->settings->max_paths, tree->paths.all.count * 3 / 2);

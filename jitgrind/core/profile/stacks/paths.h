@@ -27,6 +27,17 @@ JG_INLINE void jg_charge_path(struct jg_running *running, unsigned words)
 /* The slow part of jg_enter_path. */
 struct jg_path *jg_find_path(struct jg_running *running, struct jg_edge *edge, uint32_t flags);
 
+/* If the tree's cache knows where the edge leads from this path, the edge now knows it too. */
+JG_INLINE bool jg_recall_step(struct jg_call_tree *tree, const struct jg_path *from, struct jg_edge *edge)
+{
+    const struct jg_step *step = jg_cached_step(tree, from, edge);
+    if (step->from != from || step->key != edge)
+        return false;
+    edge->path_before = from;
+    edge->path_after = step->to;
+    return true;
+}
+
 /* Counts the entry of a frame that is about to be pushed, and returns its path. */
 JG_INLINE struct jg_path *jg_enter_path(struct jg_running *running, struct jg_edge *edge,
                                         uint32_t flags, unsigned words)
@@ -35,9 +46,9 @@ JG_INLINE struct jg_path *jg_enter_path(struct jg_running *running, struct jg_ed
     jg_charge_path(running, words);
     if (edge->callee->actions & JG_SKIP)
         return path;
-    const struct jg_step *step = jg_cached_step(running->tree, path, edge);
-    bool is_known = step->from == path && step->key == edge && !(flags & JG_FRAME_DISPATCHED);
-    path = __builtin_expect(is_known, true) ? step->to : jg_find_path(running, edge, flags);
+    bool is_known = !(flags & JG_FRAME_DISPATCHED) &&
+                    (edge->path_before == path || jg_recall_step(running->tree, path, edge));
+    path = __builtin_expect(is_known, true) ? edge->path_after : jg_find_path(running, edge, flags);
     path->calls -= running->collect_mask;
     return path;
 }

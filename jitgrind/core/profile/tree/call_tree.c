@@ -85,26 +85,67 @@ static uint64_t path_hash(const struct jg_path *path)
     return jg_hash_pair((uintptr_t)path->parent, (uintptr_t)path->key + (site_of(path) << 20));
 }
 
+static bool lists_children(const struct jg_path *parent)
+{
+    return parent && parent->listed_children <= JG_LISTED_CHILDREN;
+}
+
+static void add_child(struct jg_table *table, struct jg_path *child)
+{
+    struct jg_path *parent = child->parent;
+    if (!lists_children(parent)) {
+        jg_table_add(table, path_hash(child), child);
+        return;
+    }
+    child->older_sibling = parent->newest_child;
+    parent->newest_child = child;
+    parent->listed_children++;
+    for (; child && !lists_children(parent); child = child->older_sibling)
+        jg_table_add(table, path_hash(child), child);
+}
+
+static void remove_newest_child(struct jg_table *table, const struct jg_path *child)
+{
+    if (!lists_children(child->parent)) {
+        jg_table_remove(table, path_hash(child), child);
+        return;
+    }
+    child->parent->newest_child = child->older_sibling;
+    child->parent->listed_children--;
+}
+
 struct jg_path *jg_add_path(struct jg_call_tree *tree, const struct jg_path *path)
 {
     struct jg_paths *paths = &tree->paths;
     struct jg_path *added = paths->spare ? paths->spare : JG_NEW(&paths->arena, struct jg_path);
     paths->spare = NULL;
     *added = *path;
-    jg_table_add(&paths->table, path_hash(path), added);
+    added->newest_child = NULL;
+    added->listed_children = 0;
+    add_child(&paths->table, added);
     JG_PUSH(&paths->all, added);
     return added;
 }
 
+static bool is_same_step(const struct jg_path *path, const struct jg_path *wanted)
+{
+    return path->key == wanted->key && path->kind == wanted->kind &&
+           (path->edge == wanted->edge || site_of(path) == site_of(wanted));
+}
+
 static struct jg_path *find_path(struct jg_call_tree *tree, const struct jg_path *wanted)
 {
+    struct jg_path *path = NULL;
+    if (lists_children(wanted->parent)) {
+        for (path = wanted->parent->newest_child; path && !is_same_step(path, wanted);)
+            path = path->older_sibling;
+        return path;
+    }
     struct jg_probe probe = jg_table_probe(&tree->paths.table, path_hash(wanted));
-    for (struct jg_path *path; (path = jg_probe_next(&probe));)
-        if (path->parent == wanted->parent && path->key == wanted->key &&
-            path->kind == wanted->kind &&
-            (path->edge == wanted->edge || site_of(path) == site_of(wanted)))
-            return path;
-    return NULL;
+    while ((path = jg_probe_next(&probe)))
+        if (path->parent == wanted->parent && is_same_step(path, wanted))
+            break;
+    return path;
 }
 
 static struct jg_path *new_path(struct jg_call_tree *tree, struct jg_path path)
@@ -152,7 +193,7 @@ bool jg_forget_newest_path(struct jg_call_tree *tree, const struct jg_edge *edge
     struct jg_path *path = JG_LAST(&tree->paths.all);
     if (path->key != edge || !jg_is_provisional(edge) || jg_path_has_counted(tree, path))
         return false;
-    jg_table_remove(&tree->paths.table, path_hash(path), path);
+    remove_newest_child(&tree->paths.table, path);
     *jg_cached_step(tree, path->parent, path->key) = (struct jg_step){0};
     tree->paths.all.count--;
     tree->paths.spare = path;

@@ -9,7 +9,8 @@
 #include "profile/graph/edges.h"
 
 enum {
-    JG_CACHED_STEPS = 1 << 16,
+    JG_CACHED_STEPS = 1 << 14,
+    JG_LISTED_CHILDREN = 6,
     JG_ROLE_COUNT = 7, /* in the order of jitgrind.h; 0 is none */
 };
 
@@ -36,17 +37,21 @@ struct jg_path {
     uint64_t calls;
     struct jg_tally packed; /* the self cost is this and `costs` */
     struct jg_path *parent;
-    const void *key;
-    const struct jg_edge *edge; /* the first that made this call, jump or dispatch */
     union {
         uint64_t *costs;           /* by column, or NULL */
         struct jg_path *folded_to; /* an ancestor, which counts in this one's place */
     };
+    /* A few children are kept in a list, which is near in memory. More go to the tree's table. */
+    struct jg_path *newest_child;
+    struct jg_path *older_sibling;
+    const void *key;
+    const struct jg_edge *edge; /* the first that made this call, jump or dispatch */
     uint32_t number; /* for whoever walks the tree */
     uint8_t kind;
     uint8_t role;
-    bool is_first; /* none of its ancestors is in its function */
-    bool is_folded;
+    uint8_t listed_children; /* above JG_LISTED_CHILDREN, all are in the table */
+    bool is_first : 1; /* none of its ancestors is in its function */
+    bool is_folded : 1;
 };
 
 /* Where `key` leads from `from`. For a call or jump, the key is the edge. */
@@ -59,7 +64,7 @@ struct jg_step {
 /* What a zero or a merge replaces. */
 struct jg_paths {
     struct jg_arena arena;
-    struct jg_table table;           /* by parent and key */
+    struct jg_table table;           /* by parent and key, of those that are in no list */
     JG_VECTOR(struct jg_path *) all; /* each after its parent */
     struct jg_path *spare;
 };
