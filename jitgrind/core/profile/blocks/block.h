@@ -99,7 +99,16 @@ struct jg_context {
 
 /* The runs of one block while it had one owner, which is the region that it belongs to. */
 struct jg_counters {
-    uint64_t counts[JG_OUTCOMES];
+    struct jg_block *block;
+    uint64_t **rows; /* by instruction: NULL, or events that do not follow from the counts */
+    struct jg_counters *next_recent;
+    struct jg_region *region;
+    struct jg_region **owners; /* by instruction, where a late name divides the block */
+    const struct jg_context *context;
+    struct jg_counters *charged_to; /* for skipped code, the call that it ran for */
+    struct jg_counters *older;
+    uint64_t born;     /* on the code map's clock */
+    /* What a run touches comes last, to share a line of the host's cache with `misses`. */
     struct jg_function *function; /* when it ran; NULL without a name */
     struct jg_edge *first_edge; /* one that starts here and is not in the edges' cache, or NULL */
     /* The block's home: a jump into this range stays in the function. */
@@ -112,15 +121,7 @@ struct jg_counters {
     bool is_new_code; /* the first set since these bytes, or a name for them, came here */
     bool is_recent;   /* see jg_counter_sets */
     bool is_pinned;   /* generated code counts here without asking, so it stays recent */
-    struct jg_block *block;
-    uint64_t **rows; /* by instruction: NULL, or events that do not follow from the counts */
-    struct jg_counters *next_recent;
-    struct jg_region *region;
-    struct jg_region **owners; /* by instruction, where a late name divides the block */
-    const struct jg_context *context;
-    struct jg_counters *charged_to; /* for skipped code, the call that it ran for */
-    struct jg_counters *older;
-    uint64_t born;     /* on the code map's clock */
+    uint64_t counts[JG_OUTCOMES];
     uint64_t misses[]; /* by access; only those that the second level served */
     /* In a run with JG_TIMED_EVENTS, their counts follow. */
 };
