@@ -44,6 +44,12 @@ class Sequence:
         self.lines, self.cost = [], Counter()
         self.turns = 1  # of the loop around the current instruction
         self.flags = 0  # those with a defined value
+        self.enter()
+        self.add_steps()
+        self.leave()
+
+    def add_steps(self):
+        bits = self.bits
         self.plain = [self.arithmetic] * 4 + [self.move] * 3
         self.plain += [self.conditional, self.shift, self.bit_test, self.atomic, self.push_and_pop]
         self.plain += [self.vector, self.unused_load, self.control_word]
@@ -51,10 +57,8 @@ class Sequence:
         self.plain += [self.masked_move, self.gather, self.save_state] * (bits == 64 and HAS_AVX2)
         traps = [self.zero_divisor, self.large_quotient, self.bad_read, self.bad_write] * 2
         traps += [self.misaligned, self.certain_trap] + [self.bad_register] * (bits == 64)
-        self.enter()
         for _ in range(self.random.randrange(5, 30)):
             self.pick(self.pick([self.plain, self.plain, traps, [self.branch, self.loop]]))()
-        self.leave()
 
     def emit(self, text, reads=0, writes=0, runs=RUNS):
         """Reading and writing one place is one write. An instruction that faults counts nothing."""

@@ -117,6 +117,16 @@ def test_the_statistics_say_what_ruled_a_fast_model_out(tmp_path):
     assert "no fast classic caches, because of --L2" in result.stderr
 
 
+def test_most_translations_come_from_the_tools_own_back_end(ordinary, tmp_path):
+    def share(*options):
+        log = run_tool(tmp_path, "--stats=yes", *options, *ordinary).stderr
+        own = re.search(r"(\d+) translations by the tool's own back end", log)[1]
+        return int(own) / int(re.search(r"transtab: new +([\d,]+)", log)[1].replace(",", ""))
+
+    assert share() > 0.85
+    assert share("--compile-recorders=no") == 0
+
+
 def test_time_slices_keep_their_length(client, tmp_path):
     steps = "jump=0,64 write=64,100 run=0,10000".split()
     runs = parts_with_each_recorder(tmp_path, "--dump-every-bb=50000", client("script.c"), *steps)

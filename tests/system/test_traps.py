@@ -8,6 +8,7 @@ import signal
 
 import pytest
 from harness import TESTS, compile_client, run, run_tool
+from integer_sequences import IntegerSequence
 from sequences import HAS_AVX2, Sequence, assembly
 
 BITS = 32 if "-m32" in os.environ.get("CC", "") else 64
@@ -19,6 +20,7 @@ RECORDERS = ["--compile-recorders=yes", "--compile-recorders=no"]
 def generated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sequences")
     sequences = [Sequence(f"seed_{seed}", BITS) for seed in SEEDS]
+    sequences += [IntegerSequence(f"seed_{seed}_integer", BITS) for seed in SEEDS if BITS == 64]
     (folder / "sequences.s").write_text(assembly(sequences, BITS))
     source = TESTS / "clients" / "sequences.c"
     program = compile_client(source, folder / "sequences", folder / "sequences.s", "-no-pie")
