@@ -24,8 +24,7 @@ JG_INLINE void jg_call(struct jg_profile *profile, struct jg_counters *site, uin
                        uint64_t stack_pointer, uint64_t return_address, struct jg_form form)
 {
     struct jg_edge *edge = jg_edge_at_hand(&profile->edges, site, target);
-    bool is_usual = edge &&
-                    !(edge->callee->actions & JG_ENTRY_ACTIONS) &&
+    bool is_usual = edge && !(edge->callee->actions & JG_ENTRY_ACTIONS) &&
                     jg_is_usual_call(&profile->running, site->function);
     if (__builtin_expect(is_usual, true))
         jg_push_plain(&profile->running, edge, stack_pointer, return_address, 0, form);

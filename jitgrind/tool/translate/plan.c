@@ -91,7 +91,8 @@ void jg_print_shares(const struct jg_shares *shares, const struct jg_machine *ma
         cold -= JG_MIN(cold, obstacle->instructions);
     }
     print_share(shares, cold, "by the portable recorder, while their code was cold", "");
-    jg_warn("%14llu translations by the tool's own back end", (unsigned long long)shares->own_translations);
+    jg_warn("%14llu translations by the tool's own back end",
+            (unsigned long long)shares->own_translations);
     print_ruled_out("fast classic caches", machine->ruled_out_by.classic_caches);
     print_ruled_out("inline test for cache hits", machine->ruled_out_by.filters);
     print_ruled_out("inline branch predictor", machine->ruled_out_by.classic_predictor);

@@ -68,7 +68,7 @@ struct jg_shares {
     uint64_t hot_copies;
     uint64_t in_place;
     uint64_t portable;
-    uint64_t own_translations; /* whose code the tool's back end has made */
+    uint64_t own_translations;               /* whose code the tool's back end has made */
     JG_VECTOR(struct jg_obstacle) obstacles; /* what has kept hot blocks with the portable one */
 };
 

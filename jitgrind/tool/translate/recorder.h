@@ -99,7 +99,8 @@ static inline jg_branch_function *jg_branch_function_for(const struct jg_machine
  * exit. */
 typedef void jg_recorder(struct jg_block *block, const UChar *guest, UWord outcome);
 
-/* What translated code calls. It offers a block that has become hot to the fast path. Returns `outcome`, so that the code need not save it. */
+/* What translated code calls. It offers a block that has become hot to the fast path. Returns
+ * `outcome`, so that the code need not save it. */
 UWord jg_record(struct jg_block *block, const UChar *guest, UWord outcome);
 
 /* Records one run and does nothing else. */

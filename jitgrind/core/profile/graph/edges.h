@@ -22,7 +22,7 @@ struct jg_edge {
     uint64_t count;
     struct jg_tally packed; /* the inclusive cost is this and `costs` */
     struct jg_counters *site;
-    uint64_t *costs;        /* by column, or NULL */
+    uint64_t *costs;                  /* by column, or NULL */
     struct jg_region *region;         /* at the target; NULL in unnamed JIT memory */
     struct jg_counters *entry;        /* for JIT code: a late name for it names the callee */
     struct jg_counters *skipped;      /* the latest that was charged to this call */
@@ -39,7 +39,8 @@ struct jg_edges {
     struct jg_table table;        /* by site and target */
     struct jg_table by_entry;     /* by site and entry, for merged versions, which come back */
     struct jg_table contexts;
-    /* The edges that may have counted since the last zero. Only these are ever at hand, or know of paths. */
+    /* The edges that may have counted since the last zero. Only these are ever at hand, or know of
+     * paths. */
     struct jg_edge *recent;
     struct jg_edge *spare;            /* one that has turned out to be needless */
     struct jg_function stub_function; /* all PLT entries */
@@ -77,7 +78,8 @@ static inline bool jg_edge_holds(const struct jg_edge *edge, const struct jg_cou
 
 /* The edge of this transfer if it is at hand and still holds; or NULL. Most sites have one target,
  * and asking the site first spares them a miss in the host's cache. */
-static inline struct jg_edge *jg_edge_at_hand(struct jg_edges *edges, struct jg_counters *site, uint64_t target)
+static inline struct jg_edge *jg_edge_at_hand(struct jg_edges *edges, struct jg_counters *site,
+                                              uint64_t target)
 {
     struct jg_edge *edge = site->first_edge;
     if (edge && edge->target == target && !*edge->is_stale)

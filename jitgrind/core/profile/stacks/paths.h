@@ -28,7 +28,8 @@ JG_INLINE void jg_charge_path(struct jg_running *running, unsigned words)
 struct jg_path *jg_find_path(struct jg_running *running, struct jg_edge *edge, uint32_t flags);
 
 /* If the tree's cache knows where the edge leads from this path, the edge now knows it too. */
-JG_INLINE bool jg_recall_step(struct jg_call_tree *tree, const struct jg_path *from, struct jg_edge *edge)
+JG_INLINE bool jg_recall_step(struct jg_call_tree *tree, const struct jg_path *from,
+                              struct jg_edge *edge)
 {
     const struct jg_step *step = jg_cached_step(tree, from, edge);
     if (step->from != from || step->key != edge)

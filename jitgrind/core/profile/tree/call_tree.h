@@ -46,11 +46,11 @@ struct jg_path {
     struct jg_path *older_sibling;
     const void *key;
     const struct jg_edge *edge; /* the first that made this call, jump or dispatch */
-    uint32_t number; /* for whoever walks the tree */
+    uint32_t number;            /* for whoever walks the tree */
     uint8_t kind;
     uint8_t role;
     uint8_t listed_children; /* above JG_LISTED_CHILDREN, all are in the table */
-    bool is_first : 1; /* none of its ancestors is in its function */
+    bool is_first : 1;       /* none of its ancestors is in its function */
     bool is_folded : 1;
 };
 

@@ -67,7 +67,8 @@ static enum jg_register base_of(const struct jg_emitter *emitter, uint8_t slot)
  * different lines. */
 static struct jg_operand compare_variable(const struct jg_emitter *emitter,
                                           struct jg_assembler *code, const struct jg_filter *filter,
-                                          enum jg_register base, int64_t set_offset, int64_t line_offset)
+                                          enum jg_register base, int64_t set_offset,
+                                          int64_t line_offset)
 {
     int slot_shift = __builtin_ctz(sizeof *filter->slots) + (int)jg_filter_spread(filter);
     struct jg_operand slot = jg_x64_indexed(jg_operand_at(emitter, filter->slots), RCX, 0);
@@ -98,7 +99,8 @@ static void test_span(const struct jg_emitter *emitter, struct jg_assembler *cod
     }
     enum jg_register base = base_of(emitter, span->slot);
     if (likely_straddles || !filter->mask) {
-        finish_test(code, filter, compare_variable(emitter, code, filter, base, first, first), failures);
+        finish_test(code, filter, compare_variable(emitter, code, filter, base, first, first),
+                    failures);
         first = last;
     }
     finish_test(code, filter, compare_variable(emitter, code, filter, base, first, last), failures);
@@ -132,7 +134,8 @@ static void simulate(const struct jg_emitter *emitter, struct jg_assembler *code
     if (access->slot == JG_SLOT_NONE)
         jg_x64_set(code, RSI, block->shape.address + (uint64_t)(int64_t)access->displacement);
     else
-        jg_x64(code, X64_ADDRESS, RSI, jg_x64_memory(base_of(emitter, access->slot), access->displacement));
+        jg_x64(code, X64_ADDRESS, RSI,
+               jg_x64_memory(base_of(emitter, access->slot), access->displacement));
     if (!filter_of(emitter, access->kind)->clock)
         set_origin(code, block, access);
     jg_x64_set(code, R9, access->size);

@@ -11,7 +11,8 @@ void jg_emit_copy_start(struct jg_emitter *emitter)
     struct jg_assembler *code = &emitter->hot;
     const struct jg_call_site *site = &emitter->site;
     if (!site->is_own)
-        jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)), emitter->block->shape.address);
+        jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)),
+                              emitter->block->shape.address);
     jg_copy_body(code, site);
     if (!site->is_own)
         return;

@@ -8,7 +8,8 @@
  *   RBP  the guest state, as everywhere in VEX's code
  *   R8   the block's counters, unless they never change and so have a fixed address
  *   R11  the filters' clock (model/common/filter.h), while accesses are tested
- * Like a C function it leaves RBX and R12 to R15 alone, since they hold slots, or what VEX's code needs after the call.
+ * Like a C function it leaves RBX and R12 to R15 alone, since they hold slots, or what VEX's code
+ * needs after the call.
  */
 #ifndef JG_TOOL_FAST_AMD64_EMITTER_H
 #define JG_TOOL_FAST_AMD64_EMITTER_H

@@ -105,8 +105,7 @@ static bool find_own_call(uint8_t *return_address, struct jg_call_site *site)
                                   .is_own = true,
                                   .slots_in_registers = facts >> 16,
                                   .last_side_jump = facts & UINT16_MAX};
-    site->body_end =
-        call - OWN_ARGUMENTS_SIZE - (size_t)site->slots_in_registers * SLOT_STORE_SIZE;
+    site->body_end = call - OWN_ARGUMENTS_SIZE - (size_t)site->slots_in_registers * SLOT_STORE_SIZE;
     return true;
 }
 

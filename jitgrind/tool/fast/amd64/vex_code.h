@@ -5,8 +5,8 @@
  * at worst keeps the portable recorder.
  *
  * The tool's own back end leaves the first slots in registers, and stores them only after the body.
- * Its tail needs nothing but the outcome in RDX. Its side exits come last, each after two bytes that
- * say where the jump to the one before it is. */
+ * Its tail needs nothing but the outcome in RDX. Its side exits come last, each after two bytes
+ * that say where the jump to the one before it is. */
 #ifndef JG_TOOL_FAST_AMD64_VEX_CODE_H
 #define JG_TOOL_FAST_AMD64_VEX_CODE_H
 
@@ -45,8 +45,7 @@ void jg_write_slot_stores(struct jg_assembler *code, unsigned count);
 /* For the back end: what comes before a body, and what comes between it and the tail. */
 void jg_write_time_check(struct jg_assembler *code);
 void jg_write_recorder_call(struct jg_assembler *code, const struct jg_block *block,
-                            unsigned slots_in_registers,
-                            uint16_t last_side_jump);
+                            unsigned slots_in_registers, uint16_t last_side_jump);
 
 /* Whether VEX counts this direct exit against the thread's time slice, as it does indirect ones. */
 static inline bool jg_exit_is_timed(const struct jg_block *block, bool taken)

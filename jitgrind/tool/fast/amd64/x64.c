@@ -142,7 +142,8 @@ void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, 
     jg_x64_store_sized(code, memory, 8, (uint32_t)value);
 }
 
-void jg_x64_store_sized(struct jg_assembler *code, struct jg_operand memory, unsigned size, uint32_t value)
+void jg_x64_store_sized(struct jg_assembler *code, struct jg_operand memory, unsigned size,
+                        uint32_t value)
 {
     unsigned width = size == 8 ? 0 : size == 2 ? X64_16_BITS : X64_32_BITS;
     jg_x64(code, (size == 1 ? 0xc6 : 0xc7) | width, RAX, memory);
@@ -155,8 +156,8 @@ void jg_x64_increment(struct jg_assembler *code, enum jg_register which)
     jg_x64(code, 0xff, RAX, jg_x64_register(which));
 }
 
-void jg_x64_multiply(struct jg_assembler *code, unsigned size, enum jg_register product, enum jg_register factor,
-                     uint32_t constant)
+void jg_x64_multiply(struct jg_assembler *code, unsigned size, enum jg_register product,
+                     enum jg_register factor, uint32_t constant)
 {
     jg_x64(code, 0x69 | size, product, jg_x64_register(factor));
     put(code, constant, 4);
@@ -168,9 +169,11 @@ void jg_x64_shift(struct jg_assembler *code, enum jg_register which, int count)
         jg_x64_shift_by(code, count < 0 ? X64_LEFT : X64_RIGHT, which, count < 0 ? -count : count);
 }
 
-void jg_x64_shift_by(struct jg_assembler *code, enum jg_shift shift, enum jg_register which, int count)
+void jg_x64_shift_by(struct jg_assembler *code, enum jg_shift shift, enum jg_register which,
+                     int count)
 {
-    jg_x64(code, count == X64_BY_RCX ? 0xd3 : 0xc1, (enum jg_register)shift, jg_x64_register(which));
+    jg_x64(code, count == X64_BY_RCX ? 0xd3 : 0xc1, (enum jg_register)shift,
+           jg_x64_register(which));
     if (count != X64_BY_RCX)
         put(code, (uint64_t)count, 1);
 }

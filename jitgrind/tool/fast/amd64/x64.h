@@ -141,19 +141,21 @@ void jg_x64_set(struct jg_assembler *code, enum jg_register which, uint64_t valu
 void jg_x64_store_constant(struct jg_assembler *code, struct jg_operand memory, uint64_t value);
 
 /* Of 1, 2, 4 or 8 bytes. For the last, the value's sign is extended. */
-void jg_x64_store_sized(struct jg_assembler *code, struct jg_operand memory, unsigned size, uint32_t value);
+void jg_x64_store_sized(struct jg_assembler *code, struct jg_operand memory, unsigned size,
+                        uint32_t value);
 
 void jg_x64_increment(struct jg_assembler *code, enum jg_register which);
 
 /* `size` is 0 or X64_32_BITS. */
-void jg_x64_multiply(struct jg_assembler *code, unsigned size, enum jg_register product, enum jg_register factor,
-                     uint32_t constant);
+void jg_x64_multiply(struct jg_assembler *code, unsigned size, enum jg_register product,
+                     enum jg_register factor, uint32_t constant);
 
 /* To the right, or to the left for a negative count. */
 void jg_x64_shift(struct jg_assembler *code, enum jg_register which, int count);
 
 /* `count` may be X64_BY_RCX, for the low six bits of that. */
-void jg_x64_shift_by(struct jg_assembler *code, enum jg_shift shift, enum jg_register which, int count);
+void jg_x64_shift_by(struct jg_assembler *code, enum jg_shift shift, enum jg_register which,
+                     int count);
 
 void jg_x64_push(struct jg_assembler *code, enum jg_register which);
 void jg_x64_pop(struct jg_assembler *code, enum jg_register which);

@@ -2,8 +2,8 @@
  * instructions and allocates registers in a general way, which is a third of the time of
  * translation. This takes a fraction of that, and gives shorter code that suits a hot copy.
  *
- * It takes a translation that is one block of integer operations and moves of vectors, if its values
- * fit in the registers. vex_code.h has the layout. */
+ * It takes a translation that is one block of integer operations and moves of vectors, if its
+ * values fit in the registers. vex_code.h has the layout. */
 #include "libvex_trc_values.h"
 
 #include "tool/fast/amd64/back_end/body.h"
@@ -58,7 +58,8 @@ static bool read_ending(const IRSB *in, struct ending *ending)
     ending->outcome = call->args[2];
     return ending->block->is_whole_translation &&
            (in->jumpkind == Ijk_Boring || in->jumpkind == Ijk_Call || in->jumpkind == Ijk_Ret) &&
-           (in->next->tag == Iex_Const || (ending->outcome && eqIRAtom(in->next, ending->outcome))) &&
+           (in->next->tag == Iex_Const ||
+            (ending->outcome && eqIRAtom(in->next, ending->outcome))) &&
            (!branches || read_branch(in->stmts + ending->call + 1, ending));
 }
 

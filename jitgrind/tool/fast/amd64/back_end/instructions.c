@@ -180,7 +180,8 @@ bool jg_write_body(struct jg_body *body, struct jg_assembler *code)
     struct jg_host_steps *steps = &body->steps;
     struct writer writer = {body, code, (INTEGER_REGISTERS | VECTOR_REGISTERS) & ~steps->pinned};
     find_last_users(steps);
-    for (struct jg_host_step *step = steps->items + 1; step != steps->items + steps->count; step++) {
+    for (struct jg_host_step *step = steps->items + 1; step != steps->items + steps->count;
+         step++) {
         if (!is_needed(step) || is_constant(step))
             continue;
         bool takes_register =

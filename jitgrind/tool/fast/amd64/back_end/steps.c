@@ -31,8 +31,9 @@ void jg_start_steps(struct jg_host_steps *steps)
     steps->far_base = NULL;
     steps->has_failed = false;
     /* It is there from the start, so nothing has to need it. */
-    steps->state = add(steps, (struct jg_host_step){
-                                  .kind = JG_STEP_SET, .width = 64, .place = RBP, .is_pinned = true});
+    steps->state = add(
+        steps,
+        (struct jg_host_step){.kind = JG_STEP_SET, .width = 64, .place = RBP, .is_pinned = true});
 }
 
 struct jg_host_step *jg_step_constant(struct jg_host_steps *steps, uint64_t value)
@@ -120,8 +121,8 @@ static struct jg_host_step *indexed_sum(struct jg_host_steps *steps, struct jg_h
     return add_as(steps, sum, JG_STEP_ADDRESS, size);
 }
 
-struct jg_host_step *jg_step_load(struct jg_host_steps *steps, struct jg_host_step *address, int32_t offset,
-                                  unsigned size)
+struct jg_host_step *jg_step_load(struct jg_host_steps *steps, struct jg_host_step *address,
+                                  int32_t offset, unsigned size)
 {
     struct jg_host_step load = address_parts(steps, address);
     load.constant += offset;
@@ -129,8 +130,8 @@ struct jg_host_step *jg_step_load(struct jg_host_steps *steps, struct jg_host_st
     return add_as(steps, load, JG_STEP_LOAD, size);
 }
 
-void jg_step_store(struct jg_host_steps *steps, struct jg_host_step *address, int32_t offset, unsigned size,
-                   struct jg_host_step *value)
+void jg_step_store(struct jg_host_steps *steps, struct jg_host_step *address, int32_t offset,
+                   unsigned size, struct jg_host_step *value)
 {
     struct jg_host_step store = address_parts(steps, address);
     store.constant += offset;
@@ -204,7 +205,8 @@ struct jg_host_step *jg_step_arithmetic(struct jg_host_steps *steps, enum jg_opc
     struct jg_host_step *second = swaps ? left : right;
     size = JG_MAX(size, 4);
     if (is_constant(second) && (opcode == X64_ADD || opcode == X64_SUBTRACT)) {
-        uint64_t offset = opcode == X64_ADD ? (uint64_t)second->constant : -(uint64_t)second->constant;
+        uint64_t offset =
+            opcode == X64_ADD ? (uint64_t)second->constant : -(uint64_t)second->constant;
         if (size < 8 || fits_32_bits((int64_t)offset))
             return offset_sum(steps, first, (int32_t)offset, size);
     }

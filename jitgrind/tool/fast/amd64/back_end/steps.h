@@ -40,8 +40,8 @@ struct jg_host_step {
     uint8_t kind;
     uint8_t size; /* in bytes, of the operation */
     uint8_t scale;
-    uint8_t width; /* the result's bits from this one up are zero */
-    uint8_t place; /* the result's register */
+    uint8_t width;  /* the result's bits from this one up are zero */
+    uint8_t place;  /* the result's register */
     bool is_pinned; /* `place` is given, and holds the result until the block ends */
     bool has_effect;
 };
@@ -49,10 +49,10 @@ struct jg_host_step {
 struct jg_host_steps {
     struct jg_host_step items[JG_MAX_STEPS];
     size_t count;
-    unsigned pinned;              /* a bit for each register */
-    struct jg_host_step *state;   /* the address of the guest state */
+    unsigned pinned;               /* a bit for each register */
+    struct jg_host_step *state;    /* the address of the guest state */
     struct jg_host_step *far_base; /* the latest constant address that took a register, or NULL */
-    bool has_failed;              /* the block is left to VEX */
+    bool has_failed;               /* the block is left to VEX */
 };
 
 void jg_start_steps(struct jg_host_steps *steps);
@@ -62,8 +62,8 @@ void jg_start_steps(struct jg_host_steps *steps);
 
 struct jg_host_step *jg_step_constant(struct jg_host_steps *steps, uint64_t value);
 struct jg_host_step *jg_step_zero_vector(struct jg_host_steps *steps);
-struct jg_host_step *jg_step_load(struct jg_host_steps *steps, struct jg_host_step *address, int32_t offset,
-                                  unsigned size);
+struct jg_host_step *jg_step_load(struct jg_host_steps *steps, struct jg_host_step *address,
+                                  int32_t offset, unsigned size);
 struct jg_host_step *jg_step_widen(struct jg_host_steps *steps, struct jg_host_step *value,
                                    unsigned size, bool is_signed);
 struct jg_host_step *jg_step_arithmetic(struct jg_host_steps *steps, enum jg_opcode opcode,
@@ -81,8 +81,8 @@ struct jg_host_step *jg_step_choose(struct jg_host_steps *steps, struct jg_host_
 void jg_step_exit(struct jg_host_steps *steps, struct jg_host_step *condition, unsigned number);
 
 /* As with a load, only an address in the guest state may have an offset. */
-void jg_step_store(struct jg_host_steps *steps, struct jg_host_step *address, int32_t offset, unsigned size,
-                   struct jg_host_step *value);
+void jg_step_store(struct jg_host_steps *steps, struct jg_host_step *address, int32_t offset,
+                   unsigned size, struct jg_host_step *value);
 
 /* Has the value in that register when the block ends. No other step may then use the register. */
 struct jg_host_step *jg_step_pin(struct jg_host_steps *steps, struct jg_host_step *value,
