@@ -167,17 +167,25 @@ JG_NOINLINE jg_event_set run_loop(struct jg_branches *branches, uint64_t address
     return jg_resolve_conditional(branches, address, target, taken, missed);
 }
 
-static jg_event_set run(struct jg_branches *branches, uint64_t address, uint64_t next JG_UNUSED,
-                        uint64_t target, bool taken)
+JG_INLINE jg_event_set run_outcome(struct jg_branches *branches, uint64_t address, uint64_t target,
+                                   bool taken)
 {
     struct tage *tage = branches->direction.state;
     struct site *site = &tage->sites[jg_hash_address(address) >> (32 - SITE_BITS)];
-    if (!jg_loop_is_steady(&site->loop))
-        return taken ? run_tables_taken(branches, address, site, target)
-                     : run_tables_not_taken(branches, address, site);
     if (jg_loop_goes_on(&site->loop, taken))
         return jg_resolve_conditional(branches, address, target, taken, false);
-    return run_loop(branches, address, site, target, taken);
+    if (jg_loop_is_steady(&site->loop))
+        return run_loop(branches, address, site, target, taken);
+    return taken ? run_tables_taken(branches, address, site, target)
+                 : run_tables_not_taken(branches, address, site);
+}
+
+static jg_event_set run(struct jg_branches *branches, uint64_t address, uint64_t next JG_UNUSED,
+                        uint64_t target, bool taken)
+{
+    if (taken)
+        return run_outcome(branches, address, target, true);
+    return run_outcome(branches, address, target, false);
 }
 
 const struct jg_predictor jg_tage = {sizeof(struct tage), TABLES * sizeof(uint16_t), 8192, run};
