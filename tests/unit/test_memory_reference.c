@@ -211,6 +211,26 @@ TEST(classic_caches_equal_the_reference)
     assert_int_equal(compare_many(NAIVE_LRU, false), CLASSIC_MISSES);
 }
 
+/* The last level puts hits off. Here they come in runs of any length, and a rare new line then
+ * shows their order. */
+TEST(the_classic_last_level_keeps_its_order_through_many_hits)
+{
+    struct naive_design design = {0};
+    design.caches[NAIVE_I1] = design.caches[NAIVE_D1] =
+        (struct naive_shape){.sets = 4, .ways = 1, .line_size = 64};
+    design.caches[NAIVE_LL] = (struct naive_shape){.sets = 4, .ways = 8, .line_size = 64};
+    struct naive_memory *naive = naive_create(&design);
+    struct jg_machine *machine = make_machine("--I1=256,1,64 --D1=256,1,64 --LL=2048,8,64");
+    uint64_t seed = 1;
+    for (int step = 0; step < MACHINES * ACCESSES; step++) {
+        uint64_t address = 64 * (random_below(&seed, 300) ? random_below(&seed, 32) : 32);
+        assert_int_equal(machine->access[JG_ACCESS_READ](machine->caches, address, 1, 1),
+                         naive_access(naive, JG_ACCESS_READ, address, 1, 1));
+    }
+    naive_destroy(naive);
+    jg_machine_destroy(machine);
+}
+
 TEST(lru_hierarchies_equal_the_reference)
 {
     assert_int_equal(compare_many(NAIVE_LRU, true), ALL_MISSES);
@@ -235,6 +255,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classic_caches_equal_the_reference),
+        cmocka_unit_test(the_classic_last_level_keeps_its_order_through_many_hits),
         cmocka_unit_test(lru_hierarchies_equal_the_reference),
         cmocka_unit_test(plru_hierarchies_equal_the_reference),
         cmocka_unit_test(srrip_hierarchies_equal_the_reference),
