@@ -65,23 +65,14 @@ static const uint8_t *emit_find_routine(struct jg_emitter *emitter)
     return start;
 }
 
-static const uint8_t *emit_visit_routine(struct jg_assembler *code)
+/* For a function that takes RDI, RSI and one more register. */
+static const uint8_t *emit_keeping_routine(struct jg_assembler *code, uintptr_t function,
+                                           enum jg_register third)
 {
     const uint8_t *start = code->next;
     save_registers(code);
-    jg_x64(code, X64_LOAD, RDX, jg_x64_register(R9));
-    jg_x64_call_far(code, (uintptr_t)jg_record_visit);
-    restore_registers(code);
-    jg_x64_return(code);
-    return start;
-}
-
-static const uint8_t *emit_count_routine(struct jg_assembler *code)
-{
-    const uint8_t *start = code->next;
-    save_registers(code);
-    jg_x64(code, X64_LOAD, RDX, jg_x64_register(RAX));
-    jg_x64_call_far(code, (uintptr_t)jg_record_events);
+    jg_x64(code, X64_LOAD, RDX, jg_x64_register(third));
+    jg_x64_call_far(code, function);
     restore_registers(code);
     jg_x64_return(code);
     return start;
@@ -195,11 +186,11 @@ void jg_emit_routines(struct jg_emitter *emitter)
     routines->transfer = emit_stage(code, jg_record_transfer);
     routines->spill = emit_spill_routine(emitter);
     routines->find_counters = emit_find_routine(emitter);
-    routines->visit = emit_visit_routine(code);
+    routines->visit = emit_keeping_routine(code, (uintptr_t)jg_record_visit, R9);
     routines->record_timing = emit_timing_routine(code, (uintptr_t)jg_record_timing);
     routines->settle_timing = emit_timing_routine(code, (uintptr_t)jg_settle_timing);
     routines->run_pipeline = emit_pipeline_routine(emitter);
-    routines->count_events = emit_count_routine(code);
+    routines->count_events = emit_keeping_routine(code, (uintptr_t)jg_record_events, RAX);
     for (int kind = 0; kind < JG_ACCESS_KIND_COUNT; kind++)
         routines->access[kind] = emit_access_routine(emitter, kind);
 }
