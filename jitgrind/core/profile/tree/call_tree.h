@@ -9,7 +9,7 @@
 #include "profile/graph/edges.h"
 
 enum {
-    JG_CACHED_STEPS = 1 << 14,
+    JG_CACHED_STEPS = 1 << 12,
     JG_LISTED_CHILDREN = 6,
     JG_ROLE_COUNT = 7, /* in the order of jitgrind.h; 0 is none */
 };
