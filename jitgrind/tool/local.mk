@@ -111,7 +111,7 @@ FREESTANDING = -fno-strict-aliasing -fno-builtin -fno-stack-protector -fno-pie -
 NO_WIDE_LOADS = -fno-tree-slp-vectorize
 TOOL_CFLAGS = $(AM_CFLAGS) $(CORE_INCLUDES) -I$(srcdir)/jitgrind -isystem $(VALGRIND_INCLUDEDIR) \
 	$(FREESTANDING) $(NO_WIDE_LOADS)
-TOOL_WRAPS = vgPlain_client_syscall vgPlain_poll_signals vgPlain_am_alloc_VgStack \
+TOOL_WRAPS = vgPlain_client_syscall vgPlain_poll_signals vgPlain_am_alloc_VgStack remote_open \
 	do_minimal_initial_iropt_BB vgModuleLocal_read_callframe_info_dwarf3 vgPlain_get_StackTrace \
 	sanityCheckIRSB do_iropt_BB cprop_BB do_deadcode_BB vgPlain_discard_translations \
 	vgPlain_add_to_transtab vgPlain_add_to_unredir_transtab vgPlain_am_get_advisory

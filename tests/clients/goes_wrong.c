@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -21,24 +22,59 @@ static void leave(int signal)
     _exit(signal);
 }
 
+static void ignore(int signal)
+{
+    (void)signal;
+}
+
 static void *wait_for_all(void *barrier)
 {
     pthread_barrier_wait(barrier);
     return NULL;
 }
 
-static void start_threads(unsigned count)
+static void run_threads(unsigned count, void *(*function)(void *))
 {
     static pthread_barrier_t barrier;
     pthread_attr_t attributes;
-    pthread_t thread;
+    pthread_t threads[count];
     pthread_barrier_init(&barrier, NULL, count + 1);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, SMALL_STACK);
-    while (count--)
-        if (pthread_create(&thread, &attributes, wait_for_all, &barrier))
+    for (unsigned i = 0; i < count; i++)
+        if (pthread_create(&threads[i], &attributes, function, &barrier))
             abort();
     wait_for_all(&barrier);
+    while (count--)
+        pthread_join(threads[count], NULL);
+}
+
+/* Valgrind keeps a fault's signal that is only sent in a queue, of the process or of the thread. */
+static void *signal_and_wait(void *barrier)
+{
+    if (raise(SIGBUS))
+        abort();
+    return wait_for_all(barrier);
+}
+
+static void start_signalled_threads(unsigned count)
+{
+    struct sigaction action = {.sa_handler = ignore};
+    if (sigaction(SIGBUS, &action, NULL) || kill(getpid(), SIGBUS))
+        abort();
+    for (unsigned round = 0; round < 3; round++)
+        run_threads(count, signal_and_wait);
+}
+
+static void let_child_wait(void)
+{
+    if (fork()) {
+        wait(NULL);
+        return;
+    }
+    printf("%d\n", getpid());
+    fflush(stdout);
+    getchar();
 }
 
 static void print_status(void)
@@ -69,7 +105,11 @@ int main(int count, char **words)
     else if (strcmp(action, "trap") == 0)
         __builtin_trap();
     else if (strcmp(action, "threads") == 0)
-        start_threads((unsigned)strtoul(words[2], NULL, 10));
+        run_threads((unsigned)strtoul(words[2], NULL, 10), wait_for_all);
+    else if (strcmp(action, "signalled-threads") == 0)
+        start_signalled_threads((unsigned)strtoul(words[2], NULL, 10));
+    else if (strcmp(action, "child-waits") == 0)
+        let_child_wait();
     else if (strcmp(action, "exec") == 0)
         execv(words[2], words + 2);
     else if (strcmp(action, "unnamed") == 0)

@@ -5,11 +5,13 @@ import re
 import resource
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from annotating import require
 from command_harness import JITGRIND, lines_of, profile_command
-from harness import run, run_tool
+from harness import VALGRIND, run, run_tool, tool_command
 
 FAST = ("--cache-sim=no", "--branch-sim=no")
 
@@ -87,6 +89,26 @@ def test_threads_and_the_room_for_more_take_little_memory(program, tmp_path):
     options = ("-q", *FAST, "--max-threads=20000", program, "threads", 200)
     result = run_tool(tmp_path, *options, "status")
     assert int(re.search(r"RssAnon:\s+(\d+) kB", result.stdout)[1]) < 100_000
+
+
+@pytest.mark.parametrize(
+    "option", ["--deterministic=no", "--deterministic=yes", "--data-objects=yes", "--sharing=yes"]
+)
+def test_late_threads_do_not_inherit_the_queue_of_signals(program, tmp_path, option):
+    assert run_tool(tmp_path, "-q", option, program, "signalled-threads", 80).stderr == "unfinished"
+
+
+def test_vgdb_looks_for_all_threads_that_a_child_may_have(program, tmp_path):
+    prefix = f"--vgdb-prefix={tmp_path}/pipe"
+    options = ("-q", prefix, "--trace-children=yes", "--max-threads=300", program, "child-waits")
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    with subprocess.Popen(tool_command(*options), cwd=tmp_path, **pipes) as process:
+        child = int(process.stdout.readline())
+        while ") R " in Path(f"/proc/{child}/stat").read_text():
+            time.sleep(0.01)  # vgdb stops only a process that does not answer by itself
+        vgdb = [Path(VALGRIND).with_name("vgdb"), "-d", prefix, f"--pid={child}"]
+        log = run([*vgdb, "v.info", "n_errs_found"]).stderr
+    assert "from tid 1 to tid 299\n" in log
 
 
 @pytest.mark.parametrize("mode", ["no", "yes"])

@@ -91,6 +91,9 @@ extern Word VG_(clo_valgrind_stacksize);
 /* The records of all threads are one array. */
 extern void *VG_(get_ThreadState)(ThreadId thread);
 
+/* Makes the files through which vgdb reaches this process, unless they exist. */
+extern void remote_open(const HChar *prefix);
+
 /* Starts the handler of one pending signal that the thread does not block. */
 extern void VG_(poll_signals)(ThreadId thread);
 

@@ -12,27 +12,34 @@ enum {
 };
 
 static struct {
-    UInt limit;   /* 0 until the first call */
-    char *unused; /* the first record, which no thread ever has */
+    UInt limit; /* 0 until the first call */
+    char *first;
     size_t size;
 } records;
 
 static char *record_of(ThreadId thread)
 {
-    return records.unused + thread * records.size;
+    return records.first + thread * records.size;
+}
+
+/* The last record is hidden but not cleared, so that the others can be restored from it. Record 0
+ * would not do: although no thread has it, it holds the signals that wait for any thread. */
+static const char *pattern(void)
+{
+    return record_of(records.limit - 1);
 }
 
 /* Unused records should differ only in their first field, which is the thread's number. */
 static bool can_be_restored(ThreadId thread)
 {
     return jg_bytes_equal(record_of(thread), &thread, sizeof thread) &&
-           jg_bytes_equal(record_of(thread) + sizeof thread, records.unused + sizeof thread,
+           jg_bytes_equal(record_of(thread) + sizeof thread, pattern() + sizeof thread,
                           records.size - sizeof thread);
 }
 
 static void restore(ThreadId thread)
 {
-    jg_copy(record_of(thread), records.unused, records.size);
+    jg_copy(record_of(thread), pattern(), records.size);
     jg_copy(record_of(thread), &thread, sizeof thread);
 }
 
@@ -41,12 +48,12 @@ static void hide_records(void)
     records.limit = VG_N_THREADS;
     if (!jg_uses_internals() || records.limit <= FIRST_COUNT)
         return;
-    records.unused = VG_(get_ThreadState)(0);
-    records.size = (size_t)((char *)VG_(get_ThreadState)(1) - records.unused);
-    if (!can_be_restored(records.limit - 1))
+    records.first = VG_(get_ThreadState)(0);
+    records.size = (size_t)((char *)VG_(get_ThreadState)(1) - records.first);
+    if (!can_be_restored(FIRST_COUNT))
         return;
     VG_N_THREADS = FIRST_COUNT;
-    jg_clear(record_of(FIRST_COUNT), (records.limit - FIRST_COUNT) * records.size);
+    jg_clear(record_of(FIRST_COUNT), (size_t)(pattern() - record_of(FIRST_COUNT)));
 }
 
 void jg_fit_thread_records(void)
@@ -55,6 +62,17 @@ void jg_fit_thread_records(void)
         hide_records();
     if (VG_N_THREADS < records.limit && VG_(is_valid_tid)(VG_N_THREADS - 1))
         restore(VG_N_THREADS++);
+}
+
+/* Here a new child tells vgdb, once and for all, how many records to search for threads that it has
+ * to stop. A cleared record reads as unused. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name */
+void __wrap_remote_open(const HChar *prefix)
+{
+    UInt shown = VG_N_THREADS;
+    VG_N_THREADS = JG_MAX(shown, records.limit);
+    __real_remote_open(prefix);
+    VG_N_THREADS = shown;
 }
 
 /* Valgrind fills all of a stack with a pattern, but looks for that only at its far end. */

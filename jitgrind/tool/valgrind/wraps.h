@@ -26,6 +26,8 @@ JG_DECLARE_WRAP(vgModuleLocal_read_callframe_info_dwarf3);
 JG_DECLARE_WRAP(vgPlain_get_StackTrace);
 JG_DECLARE_WRAP(vgPlain_am_alloc_VgStack);
 JG_DECLARE_WRAP(LibVEX_Translate); /* only on amd64 */
+/* Nor is this one: it only matters if the checked ones work, and is linked as they are. */
+JG_DECLARE_WRAP(remote_open);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 struct jg_internals_settings {
