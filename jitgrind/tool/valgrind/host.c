@@ -23,8 +23,8 @@ struct header {
     struct header *next_spare;
 };
 
-/* Valgrind would fill these with junk and unmap them, and the next ones would fault page by page.
- */
+/* Released pieces of JG_CHUNK_SIZE. Valgrind would fill them with junk and unmap them, and the next
+ * ones would fault page by page. */
 static struct header *spare_chunks;
 
 void jg_clear(void *memory, size_t size)

@@ -1,6 +1,6 @@
 /* The classic hierarchy's last level. Nearly every use is a hit, but to reorder the set we would
  * wait for the host's memory. So a small table knows many of the lines that are present. A use of
- * one of those only starts loading its set, and is put off until the order matters. */
+ * one of those is put off until the order matters, by when the caller has preloaded its set. */
 #ifndef JG_MODEL_CLASSIC_LAST_LEVEL_H
 #define JG_MODEL_CLASSIC_LAST_LEVEL_H
 

@@ -110,7 +110,7 @@ struct jg_counters {
     uint64_t born; /* on the code map's clock */
     /* What a run touches comes last, to share a line of the host's cache with `misses`. */
     struct jg_function *function; /* when it ran; NULL without a name */
-    struct jg_edge *first_edge;   /* one that starts here and is not in the edges' cache, or NULL */
+    struct jg_edge *first_edge;   /* one that starts here, tried before the edges' cache; or NULL */
     /* The block's home: a jump into this range stays in the function. */
     uint64_t home_start;
     uint64_t home_size;

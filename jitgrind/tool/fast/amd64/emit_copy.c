@@ -1,17 +1,12 @@
 /* The start and the end of a hot copy, which take the place of VEX's. */
 #include "tool/fast/amd64/emitter.h"
 
-static struct jg_operand guest_field(size_t offset)
-{
-    return jg_x64_memory(RBP, (int64_t)offset);
-}
-
 void jg_emit_copy_start(struct jg_emitter *emitter)
 {
     struct jg_assembler *code = &emitter->hot;
     const struct jg_call_site *site = &emitter->site;
     if (!site->is_own)
-        jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)),
+        jg_x64_store_constant(code, jg_guest_field(JG_GUEST_OFFSET(RIP)),
                               emitter->block->shape.address);
     jg_copy_body(code, site);
     if (!site->is_own)
@@ -41,7 +36,7 @@ uint8_t *jg_emit_copy_entrance(struct jg_emitter *emitter, const uint8_t *copy)
  * undoes this step and leaves through VEX's own exit, which then takes it again. */
 static const uint8_t *check_time(struct jg_emitter *emitter)
 {
-    struct jg_operand left = guest_field(offsetof(VexGuestArchState, host_EvC_COUNTER));
+    struct jg_operand left = jg_guest_field(offsetof(VexGuestArchState, host_EvC_COUNTER));
     const uint8_t *undo = emitter->cold.next;
     jg_x64_constant(&emitter->hot, X64_ADD_CONSTANT | X64_32_BITS, left, -1);
     jg_x64_jump(&emitter->hot, X64_NEGATIVE, undo);

@@ -76,7 +76,7 @@ void jg_write_slot_stores(struct jg_assembler *code, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
         jg_x64(code, X64_STORE, jg_slot_registers[i],
-               jg_x64_memory(RBP, (int64_t)JG_SLOT_OFFSET(JG_SLOT_FIRST_ADDRESS + i)));
+               jg_guest_field(JG_SLOT_OFFSET(JG_SLOT_FIRST_ADDRESS + i)));
 }
 
 /* The constant that goes to ECX is only there to be read by find_own_call. */

@@ -33,6 +33,12 @@ struct jg_call_site {
     unsigned last_side_jump; /* where it ends, from the translation's start */
 };
 
+/* All translations have the address of the guest state in RBP. */
+static inline struct jg_operand jg_guest_field(size_t offset)
+{
+    return jg_x64_memory(RBP, (int64_t)offset);
+}
+
 /* Returns false if `return_address` does not follow the expected call. */
 bool jg_find_call_site(const struct jg_block *block, uint8_t *return_address,
                        struct jg_call_site *site);

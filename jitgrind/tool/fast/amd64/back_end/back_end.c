@@ -63,11 +63,6 @@ static bool read_ending(const IRSB *in, struct ending *ending)
            (!branches || read_branch(in->stmts + ending->call + 1, ending));
 }
 
-static struct jg_operand guest_field(size_t offset)
-{
-    return jg_x64_memory(RBP, (int64_t)offset);
-}
-
 /* Valgrind later overwrites the last two instructions with a jump, and expects just these bytes. */
 static void leave_directly(struct jg_assembler *code, const struct jg_block *block,
                            const IRConst *target)
@@ -75,7 +70,7 @@ static void leave_directly(struct jg_assembler *code, const struct jg_block *blo
     const VexTranslateArgs *request = back_end.request;
     const void *chain = target->Ico.U64 < jg_block_end(block) ? request->disp_cp_chain_me_to_slowEP
                                                               : request->disp_cp_chain_me_to_fastEP;
-    jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)), target->Ico.U64);
+    jg_x64_store_constant(code, jg_guest_field(JG_GUEST_OFFSET(RIP)), target->Ico.U64);
     jg_x64_bytes(code, "\x49\xbb", 2); /* movabs $chain, %r11 */
     jg_x64_bytes(code, &chain, sizeof chain);
     jg_x64_bytes(code, "\x41\xff\xd3", 3); /* call *%r11 */
@@ -94,7 +89,7 @@ static void write_tail(struct jg_assembler *code, const IRSB *in, const struct e
         leave_directly(code, ending->block, in->next->Iex.Const.con);
         return;
     }
-    jg_x64(code, X64_STORE, RDX, guest_field(JG_GUEST_OFFSET(RIP)));
+    jg_x64(code, X64_STORE, RDX, jg_guest_field(JG_GUEST_OFFSET(RIP)));
     jg_x64_jump_far(code, (uintptr_t)back_end.request->disp_cp_xindir);
 }
 
@@ -119,10 +114,10 @@ static void write_side_exit(struct jg_assembler *code, const struct jg_side_exit
     code->has_failed |= !reason_for(kind);
     jg_x64_land(code, exit->jump);
     if (kind == Ijk_InvalICache) {
-        jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(CMSTART)), exit->discarded[0]);
-        jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(CMLEN)), exit->discarded[1]);
+        jg_x64_store_constant(code, jg_guest_field(JG_GUEST_OFFSET(CMSTART)), exit->discarded[0]);
+        jg_x64_store_constant(code, jg_guest_field(JG_GUEST_OFFSET(CMLEN)), exit->discarded[1]);
     }
-    jg_x64_store_constant(code, guest_field(JG_GUEST_OFFSET(RIP)),
+    jg_x64_store_constant(code, jg_guest_field(JG_GUEST_OFFSET(RIP)),
                           exit->statement->Ist.Exit.dst->Ico.U64);
     jg_x64_set(code, RBP, reason_for(kind));
     jg_x64_jump_far(code, (uintptr_t)back_end.request->disp_cp_xassisted);

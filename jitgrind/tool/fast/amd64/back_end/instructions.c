@@ -28,11 +28,6 @@ static void find_last_users(struct jg_host_steps *steps)
                 step->operands[i]->last_user = step;
 }
 
-static bool is_constant(const struct jg_host_step *step)
-{
-    return step->kind == JG_STEP_CONSTANT;
-}
-
 static unsigned bit_of(const struct jg_host_step *step)
 {
     return 1U << (step->place + (step->size == JG_VECTOR_SIZE ? FIRST_VECTOR : 0));
@@ -42,7 +37,7 @@ static unsigned bit_of(const struct jg_host_step *step)
 static unsigned released_by(const struct jg_host_step *step, const struct jg_host_step *operand)
 {
     bool ends = operand && operand->last_user == step && !operand->is_pinned;
-    return ends && !is_constant(operand) ? bit_of(operand) : 0;
+    return ends && !jg_is_constant(operand) ? bit_of(operand) : 0;
 }
 
 /* A result may take the register of the first operand, which no code reads after writing it. The
@@ -76,7 +71,7 @@ static unsigned size_flag(const struct jg_host_step *step)
 
 static void move(struct jg_assembler *code, enum jg_register to, const struct jg_host_step *value)
 {
-    if (is_constant(value))
+    if (jg_is_constant(value))
         jg_x64_set(code, to, (uint64_t)value->constant);
     else if (value->place != to)
         jg_x64(code, X64_LOAD, to, register_of(value));
@@ -85,7 +80,7 @@ static void move(struct jg_assembler *code, enum jg_register to, const struct jg
 static void write_store(struct jg_assembler *code, const struct jg_host_step *step)
 {
     const struct jg_host_step *value = step->operands[2];
-    if (is_constant(value))
+    if (jg_is_constant(value))
         jg_x64_store_sized(code, address_of(step), step->size, (uint32_t)value->constant);
     else
         jg_x64(code, jg_x64_storing(step->size), value->place, address_of(step));
@@ -96,7 +91,7 @@ static void operate(struct jg_assembler *code, const struct jg_host_step *step,
                     enum jg_opcode opcode, enum jg_register left)
 {
     const struct jg_host_step *right = step->operands[1];
-    if (!is_constant(right))
+    if (!jg_is_constant(right))
         jg_x64(code, opcode | size_flag(step), left, register_of(right));
     else if (opcode == X64_COMPARE && !right->constant)
         jg_x64(code, X64_TEST | size_flag(step), left, jg_x64_register(left));
@@ -107,7 +102,7 @@ static void operate(struct jg_assembler *code, const struct jg_host_step *step,
 
 static void write_arithmetic(struct jg_assembler *code, const struct jg_host_step *step)
 {
-    if (step->opcode == X64_MULTIPLY && is_constant(step->operands[1])) {
+    if (step->opcode == X64_MULTIPLY && jg_is_constant(step->operands[1])) {
         jg_x64_multiply(code, size_flag(step), step->place, step->operands[0]->place,
                         (uint32_t)step->operands[1]->constant);
         return;
@@ -119,11 +114,11 @@ static void write_arithmetic(struct jg_assembler *code, const struct jg_host_ste
 static void write_shift(struct jg_assembler *code, const struct jg_host_step *step)
 {
     const struct jg_host_step *count = step->operands[1];
-    if (!is_constant(count))
+    if (!jg_is_constant(count))
         move(code, RCX, count);
     move(code, step->place, step->operands[0]);
     jg_x64_shift_by(code, step->opcode, step->place,
-                    is_constant(count) ? (int)(count->constant & 63) : X64_BY_RCX);
+                    jg_is_constant(count) ? (int)(count->constant & 63) : X64_BY_RCX);
 }
 
 static void write_conditional(struct writer *writer, const struct jg_host_step *step)
@@ -182,7 +177,7 @@ bool jg_write_body(struct jg_body *body, struct jg_assembler *code)
     find_last_users(steps);
     for (struct jg_host_step *step = steps->items + 1; step != steps->items + steps->count;
          step++) {
-        if (!is_needed(step) || is_constant(step))
+        if (!is_needed(step) || jg_is_constant(step))
             continue;
         bool takes_register =
             !step->is_pinned && step->kind != JG_STEP_STORE && step->kind != JG_STEP_EXIT;

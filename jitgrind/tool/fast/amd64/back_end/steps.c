@@ -6,11 +6,6 @@ enum {
     MOST_SCALE = 3
 };
 
-static bool is_constant(const struct jg_host_step *step)
-{
-    return step->kind == JG_STEP_CONSTANT;
-}
-
 static bool fits_32_bits(int64_t value)
 {
     return value == (int32_t)value;
@@ -50,7 +45,7 @@ struct jg_host_step *jg_step_zero_vector(struct jg_host_steps *steps)
 
 static struct jg_host_step *in_register(struct jg_host_steps *steps, struct jg_host_step *value)
 {
-    if (!is_constant(value))
+    if (!jg_is_constant(value))
         return value;
     return add(steps, (struct jg_host_step){
                           .kind = JG_STEP_SET, .constant = value->constant, .width = value->width});
@@ -84,7 +79,7 @@ static struct jg_host_step address_parts(struct jg_host_steps *steps, struct jg_
 {
     if (can_merge(address, JG_STEP_ADDRESS))
         return *address;
-    if (!is_constant(address))
+    if (!jg_is_constant(address))
         return (struct jg_host_step){.operands = {address}};
     return fits_32_bits(address->constant) ? (struct jg_host_step){.constant = address->constant}
                                            : far_address(steps, address);
@@ -114,7 +109,8 @@ static struct jg_host_step *indexed_sum(struct jg_host_steps *steps, struct jg_h
 {
     struct jg_host_step sum = {.operands = {base, index}};
     if (can_merge(index, JG_STEP_SHIFT) && index->opcode == X64_LEFT &&
-        is_constant(index->operands[1]) && (uint64_t)index->operands[1]->constant <= MOST_SCALE) {
+        jg_is_constant(index->operands[1]) &&
+        (uint64_t)index->operands[1]->constant <= MOST_SCALE) {
         sum.operands[1] = index->operands[0];
         sum.scale = (uint8_t)index->operands[1]->constant;
     }
@@ -155,7 +151,7 @@ struct jg_host_step *jg_step_widen(struct jg_host_steps *steps, struct jg_host_s
     unsigned bits = 8 * size, spare = 64 - bits;
     if (!spare || value->width + is_signed <= (int)bits)
         return value;
-    if (is_constant(value)) {
+    if (jg_is_constant(value)) {
         uint64_t high = (uint64_t)value->constant << spare;
         return jg_step_constant(steps,
                                 is_signed ? (uint64_t)((int64_t)high >> spare) : high >> spare);
@@ -200,11 +196,11 @@ struct jg_host_step *jg_step_arithmetic(struct jg_host_steps *steps, enum jg_opc
                                         unsigned size, struct jg_host_step *left,
                                         struct jg_host_step *right)
 {
-    bool swaps = is_constant(left) && opcode != X64_SUBTRACT;
+    bool swaps = jg_is_constant(left) && opcode != X64_SUBTRACT;
     struct jg_host_step *first = in_register(steps, swaps ? right : left);
     struct jg_host_step *second = swaps ? left : right;
     size = JG_MAX(size, 4);
-    if (is_constant(second) && (opcode == X64_ADD || opcode == X64_SUBTRACT)) {
+    if (jg_is_constant(second) && (opcode == X64_ADD || opcode == X64_SUBTRACT)) {
         uint64_t offset =
             opcode == X64_ADD ? (uint64_t)second->constant : -(uint64_t)second->constant;
         if (size < 8 || fits_32_bits((int64_t)offset))
@@ -212,7 +208,7 @@ struct jg_host_step *jg_step_arithmetic(struct jg_host_steps *steps, enum jg_opc
     }
     if (opcode == X64_ADD)
         return indexed_sum(steps, first, in_register(steps, second), size);
-    if (opcode == X64_XOR && first->kind == JG_STEP_COMPARE && is_constant(second) &&
+    if (opcode == X64_XOR && first->kind == JG_STEP_COMPARE && jg_is_constant(second) &&
         second->constant == 1)
         return opposite(steps, first);
     second = as_operand(steps, second, size);
@@ -231,7 +227,7 @@ struct jg_host_step *jg_step_shift(struct jg_host_steps *steps, enum jg_shift sh
     if (shift != X64_LEFT)
         value = jg_step_widen(steps, value, size, shift == X64_RIGHT_SIGNED);
     int width = shift == X64_LEFT ? 64 : value->width;
-    if (is_constant(count) && shift == X64_RIGHT)
+    if (jg_is_constant(count) && shift == X64_RIGHT)
         width = JG_MAX(width - (int)(count->constant & 63), 0);
     value = in_register(steps, value);
     return add(steps, (struct jg_host_step){.operands = {value, count},
@@ -246,7 +242,7 @@ struct jg_host_step *jg_step_compare(struct jg_host_steps *steps, enum jg_condit
                                      struct jg_host_step *right)
 {
     bool is_equality = condition == X64_EQUAL || condition == X64_NOT_EQUAL;
-    if (is_equality && left->kind == JG_STEP_COMPARE && is_constant(right) && !right->constant)
+    if (is_equality && left->kind == JG_STEP_COMPARE && jg_is_constant(right) && !right->constant)
         return condition == X64_EQUAL ? opposite(steps, left) : left;
     if (size < 4) { /* IR has only tests of equality in these sizes */
         left = jg_step_widen(steps, left, size, false);
@@ -264,7 +260,7 @@ struct jg_host_step *jg_step_compare(struct jg_host_steps *steps, enum jg_condit
 struct jg_host_step *jg_step_choose(struct jg_host_steps *steps, struct jg_host_step *condition,
                                     struct jg_host_step *if_true, struct jg_host_step *if_false)
 {
-    if (is_constant(condition))
+    if (jg_is_constant(condition))
         return condition->constant ? if_true : if_false;
     steps->has_failed |= if_true->size == JG_VECTOR_SIZE;
     struct jg_host_step choice = comparison_for(steps, condition);

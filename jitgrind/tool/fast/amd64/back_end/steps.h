@@ -55,6 +55,11 @@ struct jg_host_steps {
     bool has_failed;               /* the block is left to VEX */
 };
 
+static inline bool jg_is_constant(const struct jg_host_step *step)
+{
+    return step->kind == JG_STEP_CONSTANT;
+}
+
 void jg_start_steps(struct jg_host_steps *steps);
 
 /* These return the step that has the result, which is an earlier one if that will do. Sizes are
