@@ -1,6 +1,7 @@
 /* The core's host, inside Valgrind. */
 #include "base/host.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "pub_tool_basics.h"
@@ -19,7 +20,7 @@ enum {
 };
 
 struct header {
-    _Alignas(16) size_t size;
+    _Alignas(16) bool is_chunk; /* a vector of that size is none, or the spares would pile up */
     struct header *next_spare;
 };
 
@@ -50,6 +51,7 @@ void *jg_allocate(size_t size)
         return VG_(memset)(chunk + 1, 0, size);
     }
     void *memory = jg_reallocate(NULL, size);
+    ((struct header *)memory - 1)->is_chunk = size == JG_CHUNK_SIZE;
     jg_clear(memory, size);
     return memory;
 }
@@ -62,7 +64,7 @@ void *jg_reallocate(void *memory, size_t size)
     if (size > SIZE_MAX / 2)
         jg_fail("out of memory");
     header = vgModuleLocal_dinfo_realloc("jitgrind", header, sizeof *header + size);
-    header->size = size;
+    header->is_chunk = false;
     return header + 1;
 }
 
@@ -71,7 +73,7 @@ void jg_release(void *memory)
     if (!memory)
         return;
     struct header *header = (struct header *)memory - 1;
-    if (header->size != JG_CHUNK_SIZE) {
+    if (!header->is_chunk) {
         vgModuleLocal_dinfo_free(header);
         return;
     }
