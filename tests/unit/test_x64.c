@@ -1,4 +1,4 @@
-/* The encoder of generated recorders, read back by Capstone. Operands are compared as fields, since
+/* The encoder of generated code, read back by Capstone. Operands are compared as fields, since
  * Capstone's versions print them differently. */
 #include <capstone/capstone.h>
 
@@ -18,11 +18,16 @@ static const x86_reg wide_names[] = {
     X86_REG_R9,
     X86_REG_R10,
     X86_REG_R11,
+    X86_REG_R12,
+    X86_REG_R13,
+    X86_REG_R14,
+    X86_REG_R15,
     [NO_REGISTER] = X86_REG_INVALID,
 };
 static const x86_reg narrow_names[] = {
-    X86_REG_EAX, X86_REG_ECX, X86_REG_EDX, X86_REG_EBX, X86_REG_ESP,  X86_REG_EBP,
-    X86_REG_ESI, X86_REG_EDI, X86_REG_R8D, X86_REG_R9D, X86_REG_R10D, X86_REG_R11D,
+    X86_REG_EAX,  X86_REG_ECX,  X86_REG_EDX,  X86_REG_EBX,  X86_REG_ESP,  X86_REG_EBP,
+    X86_REG_ESI,  X86_REG_EDI,  X86_REG_R8D,  X86_REG_R9D,  X86_REG_R10D, X86_REG_R11D,
+    X86_REG_R12D, X86_REG_R13D, X86_REG_R14D, X86_REG_R15D,
 };
 static const int64_t numbers[] = {0, 1, -1, 127, 128, -128, -129, 70000, INT32_MAX, INT32_MIN};
 
@@ -81,8 +86,8 @@ static int64_t random_number(uint64_t *seed)
 
 static struct jg_operand random_memory(uint64_t *seed)
 {
-    enum jg_register base = random_below(seed, 8) ? random_below(seed, R11 + 1) : NO_REGISTER;
-    enum jg_register index = random_below(seed, R11 + 1);
+    enum jg_register base = random_below(seed, 8) ? random_below(seed, R15 + 1) : NO_REGISTER;
+    enum jg_register index = random_below(seed, R15 + 1);
     struct jg_operand memory = jg_x64_memory(base, random_number(seed));
     return index == RSP ? memory : jg_x64_indexed(memory, index, random_below(seed, 4));
 }
@@ -90,7 +95,7 @@ static struct jg_operand random_memory(uint64_t *seed)
 static struct jg_operand random_operand(uint64_t *seed)
 {
     return random_below(seed, 4) ? random_memory(seed)
-                                 : jg_x64_register(random_below(seed, R11 + 1));
+                                 : jg_x64_register(random_below(seed, R15 + 1));
 }
 
 TEST(each_opcode_takes_any_register_and_operand)
@@ -105,11 +110,13 @@ TEST(each_opcode_takes_any_register_and_operand)
         {X64_XOR, X86_INS_XOR, false},          {X64_COMPARE, X86_INS_CMP, false},
         {X64_TEST, X86_INS_TEST, true},         {X64_STORE, X86_INS_MOV, true},
         {X64_LOAD, X86_INS_MOV, false},         {X64_ADDRESS, X86_INS_LEA, false},
+        {X64_ADD, X86_INS_ADD, false},          {X64_OR, X86_INS_OR, false},
+        {X64_MULTIPLY, X86_INS_IMUL, false},    {X64_MOVE_IF | X64_LESS, X86_INS_CMOVL, false},
     };
     for (uint64_t seed = 1, i = 0; i < 20000; i++) {
         size_t row = i % (sizeof rows / sizeof *rows);
         bool is_narrow = random_below(&seed, 2);
-        enum jg_register first = random_below(&seed, R11 + 1);
+        enum jg_register first = random_below(&seed, R15 + 1);
         struct jg_operand second =
             rows[row].opcode == X64_ADDRESS ? random_memory(&seed) : random_operand(&seed);
         jg_x64(&code, rows[row].opcode | (is_narrow ? X64_32_BITS : 0), first, second);
@@ -150,8 +157,12 @@ TEST(byte_operations_touch_one_byte)
     assert_int_equal(expect_last(X86_INS_MOV)[1].reg, X86_REG_AL);
     jg_x64(&code, X64_LOAD_BYTE | X64_32_BITS, RCX, memory);
     assert_int_equal(expect_last(X86_INS_MOVZX)[1].size, 1);
-    jg_x64(&code, X64_SET_IF_NOT_EQUAL | X64_32_BITS, RAX, jg_x64_register(RCX));
+    jg_x64(&code, X64_SET_IF | X64_NOT_EQUAL, RAX, jg_x64_register(RCX));
     assert_int_equal(expect_last(X86_INS_SETNE)[0].reg, X86_REG_CL);
+    jg_x64(&code, jg_x64_storing(1), RSI, jg_x64_memory(RAX, 0));
+    assert_int_equal(expect_last(X86_INS_MOV)[1].reg, X86_REG_SIL);
+    jg_x64(&code, jg_x64_widening(1, false), RAX, jg_x64_register(RDI));
+    assert_int_equal(expect_last(X86_INS_MOVZX)[1].reg, X86_REG_DIL);
 }
 
 static void expect_set(enum jg_register which, uint64_t value)
@@ -163,7 +174,7 @@ static void expect_set(enum jg_register which, uint64_t value)
 
 TEST(operations_on_a_register_take_any)
 {
-    for (enum jg_register which = RAX; which <= R11; which++) {
+    for (enum jg_register which = RAX; which <= R15; which++) {
         for (uint64_t value = 1; value; value <<= 1) {
             jg_x64_set(&code, which, value);
             expect_set(which, value);
@@ -179,10 +190,10 @@ TEST(operations_on_a_register_take_any)
         assert_int_equal(expect_last(X86_INS_SHR)[1].imm, 19);
         jg_x64_shift(&code, which, -4);
         assert_register(expect_last(X86_INS_SHL), which, false);
-        jg_x64_multiply(&code, which, R11 - which, 0x61c88647);
+        jg_x64_multiply(&code, X64_32_BITS, which, R15 - which, 0x61c88647);
         const cs_x86_op *operands = expect_last(X86_INS_IMUL);
         assert_register(&operands[0], which, true);
-        assert_register(&operands[1], R11 - which, true);
+        assert_register(&operands[1], R15 - which, true);
         assert_int_equal(operands[2].imm, 0x61c88647);
     }
 }
