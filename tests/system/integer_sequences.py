@@ -3,7 +3,15 @@
 from sequences import ALL_FLAGS, CARRY, CONDITIONS, OVERFLOW, Sequence, sized
 
 EDGES = [0, 1, -1, 127, 128, 255, 256, 0x7FFF, 0x8000, 2**31 - 1, -(2**31)]
-WIDE_EDGES = [2**31, 2**32 - 1, 2**32, 2**63 - 1, -(2**63), -(2**31) - 1, 0x9E3779B97F4A7C15]
+WIDE_EDGES = [
+    2**31,
+    2**32 - 1,
+    2**32,
+    2**63 - 1,
+    -(2**63),
+    -(2**31) - 1,
+    0x9E3779B97F4A7C15,
+]
 LETTERS = {8: "b", 16: "w", 32: "l", 64: "q"}
 
 
