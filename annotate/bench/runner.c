@@ -240,6 +240,7 @@ void run_seeds(const struct bench_options *options, struct result *result, int c
         progress_show(&runner.progress, first - 1 + (int)runner.finished);
         wait_a_while(&runner);
     }
+    progress_show(&runner.progress, first - 1 + count);
     progress_clear(&runner.progress);
     sigprocmask(SIG_SETMASK, &runner.inherited_mask, NULL);
     JG_EACH (task, &runner.tasks)

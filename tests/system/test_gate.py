@@ -38,7 +38,7 @@ def test_a_regression_fails_the_gate_and_is_found_to_the_line(bench, tmp_path):
     scratch = tmp_path / "100% scratch"
     scratch.mkdir()
     plan = [("a b", 100_000, 1000, 0), ("a/b", 50_000, 0, 0)]
-    assert "1 of 2 seeds done" in bench(plan, "-o", "old", env={"TMPDIR": str(scratch)}).stderr
+    assert "2 of 2 seeds done" in bench(plan, "-o", "old", env={"TMPDIR": str(scratch)}).stderr
     assert not list(scratch.iterdir())
     old = costs_in(tmp_path / "old")
     assert old["a b"] == [pytest.approx(202_000, abs=1000)] * 2
