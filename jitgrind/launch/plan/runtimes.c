@@ -209,6 +209,9 @@ const struct runtime runtimes[] = {
             {
                 {.arguments = "-d opcache.enable_cli=1 -d opcache.jit=tracing "
                               "-d opcache.jit_buffer_size=64M"},
+                /* Otherwise PHP compiles no file that has changed in the last two seconds. By the
+                 * clock of a deterministic run, most files have yet to change. */
+                {.arguments = "-d opcache.file_update_protection=0"},
                 {.unless = "*opcache.jit=*",
                  .note = "PHP's tracing JIT is turned on; -d opcache.jit=off leaves it off"},
                 /* 0x100 is the GDB interface. The user may choose 0x80, VTune's. */
@@ -308,8 +311,8 @@ const struct runtime runtimes[] = {
                  .leaves = PERF_MAP},
                 {.only_if = "--zjit*",
                  .unless_probed = "--zjit-perf",
-                 .note =
-                     "this Ruby has no --zjit-perf, so its JIT code, if any, will have no names"},
+                 .note = "this Ruby has no --zjit-perf, so its JIT code, if any, will have no "
+                         "names"},
             },
     },
     {
